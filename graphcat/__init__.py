@@ -1,0 +1,23 @@
+"""Tags documents from category names alone, and keeps the result in Neo4j."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+__all__ = ["Columns", "GraphcatError", "KeywordOptions", "Progress", "Workspace"]
+
+if TYPE_CHECKING:
+    from graphcat.documents import Columns
+    from graphcat.errors import GraphcatError
+    from graphcat.options import KeywordOptions
+    from graphcat.progress import Progress
+    from graphcat.workspace import Workspace
+
+_MODULES = ("documents", "errors", "options", "progress", "workspace")
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `graphcat --help` loads neither Neo4j's driver nor numpy."""
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(import_module(f"graphcat.{_MODULES[__all__.index(name)]}"), name)

@@ -1,0 +1,3 @@
+from graphcat.cli.main import main
+
+main()

@@ -1,0 +1,91 @@
+"""Turns the paths that a user gives into files."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphcat.documents.columns import is_heading
+from graphcat.documents.record import Columns
+from graphcat.files.file import File, Problem, Unreadable, decode, tidy
+from graphcat.files.tables import column_key
+
+STANDARD_INPUT = "standard input"
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def relative_name(path: Path, base: Path) -> str:
+    """A path as ids and `gc_file` hold it: from `base`, with forward slashes."""
+    try:
+        name = os.path.relpath(path.parent.resolve() / path.name, base.resolve())
+    except ValueError:  # on another Windows drive
+        name = str(path.absolute())
+    text = decode(os.fsencode(name)) if name != tidy(name) else name
+    return unicodedata.normalize("NFC", text).replace(os.sep, "/")
+
+
+@contextmanager
+def find_files(
+    paths: Sequence[str | Path], columns: Columns, ignored: Sequence[Path] = ()
+) -> Iterator[list[File | Problem]]:
+    """Each file once. Inside folders, hidden files and those in `ignored` are passed over."""
+    passed_over = {path.resolve() for path in ignored}
+    found: dict[object, File | Problem] = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for given in dict.fromkeys(paths):
+            if str(given) == "-":
+                found["-"] = _standard_input(Path(scratch), columns)
+            elif not Path(given).exists():
+                raise Unreadable(str(given), "no such file or folder. Check the path.")
+            elif Path(given).is_dir():
+                for item in _walk(Path(given), passed_over):
+                    found[os.path.abspath(item.path) if isinstance(item, File) else item] = item
+            else:
+                found[os.path.abspath(given)] = File.at(given)
+        yield list(found.values())
+
+
+def _walk(root: Path, ignored: set[Path]) -> Iterator[File | Problem]:
+    folders, visited = [root], {root.resolve()}
+    while folders:
+        folder = folders.pop()
+        try:
+            entries = sorted(folder.iterdir())
+        except OSError as error:
+            yield Problem(str(folder), f"cannot be read ({error.strerror}).")
+            continue
+        for path in entries:
+            real = Path(os.path.realpath(path))
+            if path.name.startswith((".", "~$")) or path.name.lower() in _LITTER or real in ignored:
+                continue
+            if os.path.isfile(path):
+                yield File(path, str(path))
+            elif not os.path.isdir(path):
+                yield Problem(str(path), "not a regular file, or a broken link.")
+            elif real not in visited:
+                visited.add(real)
+                folders.append(path)
+
+
+def _standard_input(scratch: Path, columns: Columns) -> File:
+    """Standard input has no extension, so its first line says what it is."""
+    path = scratch / "input"
+    with path.open("wb") as target:
+        shutil.copyfileobj(sys.stdin.buffer, target)
+    with path.open("rb") as stream:
+        packed = ".gz" if stream.read(2) == b"\x1f\x8b" else ""
+    file = File(path.rename(scratch / f"input{packed}"), STANDARD_INPUT)
+    first = next((line.strip() for line in file.lines() if line.strip()), "")
+    cells = re.split(r"[,;\t]", first[:5000])
+    if re.match(r'\{\s*("|$)|\[\s*([{"]|$)', first):
+        suffix = ".json"
+    elif any(is_heading(column_key(cell), columns) for cell in cells):
+        suffix = ".csv"
+    else:
+        suffix = ".txt"
+    return File(file.path.rename(scratch / f"input{suffix}{packed}"), STANDARD_INPUT)

@@ -1,0 +1,97 @@
+"""Decides, a whole column at a time, whether cells are numbers, dates or just text."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import partial
+from typing import Any
+
+from graphcat.files.file import tidy
+
+_Reading = Callable[[str], Any]  # raises ValueError for a cell that it does not fit
+
+_MISSING = {"n/a", "na", "#n/a", "nan", "null", "none", "-", "?", "#value!", "#div/0!", "#ref!"}
+_CODE_COLUMN = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|code|zip|postcode|phone|isbn|issn|sku|version))$|[a-z](?:Id|ID|Code)$"
+)
+
+
+def _number(point: str, thousands: str, cell: str) -> int | float:
+    digits = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{thousands} \u202f]\d{{3}}){{1,4}}"
+    if not re.fullmatch(rf"-?(?:{digits})(?:[{point}]\d+(?:[eE][-+]?\d\d?)?)?", cell):
+        raise ValueError(cell)
+    plain = re.sub(rf"[{thousands} \u202f]", "", cell).replace(point, ".")
+    return float(plain) if "." in plain else int(plain)
+
+
+def _iso_date(cell: str) -> date:
+    if not re.match(r"\d{4}-\d\d-\d\d", cell):
+        raise ValueError(cell)
+    if len(cell) == 10:
+        return date.fromisoformat(cell)
+    moment = datetime.fromisoformat(cell)
+    return moment.astimezone(UTC) if moment.tzinfo else moment
+
+
+def _written_date(pattern: str, cell: str) -> date:
+    if ":" not in cell:
+        return datetime.strptime(cell, pattern).date()
+    seconds = ":%S" * (cell.count(":") - 1)
+    clock = f" %I:%M{seconds} %p" if cell[-1] in "mM" else f" %H:%M{seconds}"
+    return datetime.strptime(cell, pattern + clock)
+
+
+_PATTERNS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y")
+_WORDED = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y")
+_DATES: list[_Reading] = [_iso_date, *(partial(_written_date, p) for p in _PATTERNS + _WORDED)]
+_NUMBERS: list[_Reading] = [partial(_number, ".", ","), partial(_number, ",", ".")]
+
+
+class ColumnType:
+    """Keeps the readings that fit every cell seen. If those left disagree, cells stay text."""
+
+    def __init__(self, name: str, typed: bool) -> None:
+        self._readings = _DATES if typed or _CODE_COLUMN.search(name) else _NUMBERS + _DATES
+        self.ambiguous: str | None = None  # a cell that can be read in two ways
+        self._filled = self._words = 0
+
+    @property
+    def mean_words(self) -> float:
+        return self._words / max(1, self._filled)
+
+    def observe(self, value: Any) -> None:
+        if value in (None, "", []):
+            return
+        self._filled += 1
+        self._words += len(str(value).split(None, 50))
+        if not self._readings or not isinstance(value, str) or value.lower() in _MISSING:
+            return
+        results = {}
+        for reading in self._readings:
+            try:
+                results[reading] = reading(value)
+            except (ValueError, OverflowError, re.error):
+                continue
+        self._readings = list(results)
+        if len(results) < 2:
+            self.ambiguous = None
+        elif len(set(results.values())) > 1:
+            self.ambiguous = self.ambiguous or value
+
+    def convert(self, value: Any) -> Any:
+        """A value that Neo4j can store."""
+        if isinstance(value, str):
+            plain = not self._readings or self.ambiguous or value.lower() in _MISSING
+            return value if plain else self._readings[0](value)
+        items = value if isinstance(value, list) else [value]
+        if len({type(item) for item in items}) == 1 and all(map(_is_simple, items)):
+            return [tidy(item) for item in items] if isinstance(items[0], str) else value
+        return tidy(json.dumps(value, ensure_ascii=False))
+
+
+def _is_simple(value: Any) -> bool:
+    if isinstance(value, int):
+        return abs(value) < 2**63
+    return isinstance(value, str) or (isinstance(value, float) and math.isfinite(value))

@@ -1,0 +1,21 @@
+"""Failures that a user can act on. Each message is one line: the cause, then the remedy."""
+
+
+class GraphcatError(Exception):
+    """The base of every error that graphcat raises on purpose."""
+
+
+class InputError(GraphcatError):
+    """A file, id, category or option cannot be used as given."""
+
+
+class ServerError(GraphcatError):
+    """Neo4j cannot be fetched, started, reached or used."""
+
+
+class SourceError(GraphcatError):
+    """A search source failed, or gave a partial answer."""
+
+
+class WouldLoseWork(GraphcatError):
+    """The change would drop something that cannot be computed again."""

@@ -1,0 +1,1 @@
+"""Bytes, lines, tables and records, as people save them. Every reader starts here."""

@@ -1,0 +1,63 @@
+"""Rows of CSV and TSV files, whatever their separator."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from graphcat import limits
+from graphcat.files.file import File, Problem
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+csv.field_size_limit(limits.DOCUMENT_CHARACTERS + 1)
+
+
+def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
+    """The separator, and the rows."""
+    lines = file.lines()
+    head = list(islice(lines, 200))
+    stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
+    if stated:
+        head[0] = "\n"
+    choices = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
+    separator = stated[1] if stated else max(choices, key=lambda s: _regularity(file, head, s))
+    return separator, _rows(file, chain(head, lines), separator)
+
+
+def _regularity(file: File, head: list[str], separator: str) -> tuple[int, int]:
+    """How many rows have the commonest width, if the separator splits them at all."""
+    rows = _rows(file, iter(head), separator)
+    widths = Counter(len(row[1]) for row in rows if not isinstance(row, Problem))
+    return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+
+def _rows(file: File, lines: Iterator[str], separator: str) -> Iterator[Row | Problem]:
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(lines, None)) is not None:
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        taken.clear()
+        try:
+            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error) and len(taken) == 1:
+                yield Problem(file.place(number), "a cell is past the size limit. Split it.")
+            elif "".join(taken).count('"') % 2 == 0 and "expected after" in str(error):
+                # Text follows a closing quote, as in `"Hello" she said`: nothing is swallowed.
+                yield number, next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
+            else:
+                yield Problem(file.place(number), 'a quote (") is not closed. Close or double it.')
+                again.extendleft(reversed(taken[1:]))
+                del taken[1:]
+        number += len(taken)

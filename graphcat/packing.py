@@ -1,0 +1,51 @@
+"""What was learnt, as bytes: arrays and JSON in a zip. Opening it never runs code."""
+
+import io
+import json
+import zipfile
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+
+from graphcat.text.vectors import Sparse
+
+_Record = TypeVar("_Record")
+
+
+def pack(record: Any) -> bytes:
+    """A dataclass whose fields are arrays, sparse matrices, JSON values or more dataclasses."""
+    arrays: list[np.ndarray] = []
+
+    def plain(value: Any) -> Any:
+        if is_dataclass(value):
+            return {field.name: getattr(value, field.name) for field in fields(value)}
+        if isinstance(value, Sparse):
+            return [value.data, value.indices, value.indptr, [int(n) for n in value.shape]]
+        arrays.append(value)
+        return len(arrays) - 1
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("record.json", "w") as member:
+            member.write(json.dumps(record, default=plain).encode())
+        for number, values in enumerate(arrays):
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+                np.save(member, values, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def unpack(kind: type[_Record], data: bytes) -> _Record:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+
+    def built(hint: Any, value: Any) -> Any:
+        if hint is np.ndarray:
+            return np.load(archive.open(f"{value}.npy"), allow_pickle=False)
+        if hint is Sparse:
+            return Sparse(tuple(built(np.ndarray, v) for v in value[:3]), shape=tuple(value[3]))
+        if isinstance(hint, type) and is_dataclass(hint):
+            hints = get_type_hints(hint)
+            return hint(**{name: built(hints[name], item) for name, item in value.items()})
+        return value
+
+    return built(kind, json.loads(archive.read("record.json")))

@@ -1,0 +1,30 @@
+"""How long steps tell a caller what they are doing. The library itself never prints."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Advance = Callable[[int], None]
+
+
+class Progress:
+    """Says nothing. Subclass it to show notes and progress bars."""
+
+    def note(self, message: str) -> None:
+        """Receive one line that the user should see."""
+
+    @contextmanager
+    def step(self, label: str, total: int | None = None) -> Iterator[Advance]:
+        """Span one step; the value takes the number of items just finished."""
+        yield lambda done: None
+
+
+def counted(number: int, noun: str) -> str:
+    if number != 1:
+        noun = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{number:,} {noun}"
+
+
+def some(items: list[str], limit: int = 8) -> str:
+    """The first few items, and how many more there are."""
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(items[:limit]) + more

@@ -1,0 +1,128 @@
+"""Collects what a reader finds, and checks it with the file's line numbers at hand."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from graphcat import limits
+from graphcat.files.file import File, one_line
+from graphcat.taxonomy.graph import SEPARATOR, Category, Taxonomy
+
+
+@dataclass
+class Entry:
+    name: str
+    line: int | None
+    id: str = ""
+    description: str = ""
+    synonyms: set[str] = field(default_factory=set)
+    parents: list["Entry"] = field(default_factory=list)
+    # Parents that the file names by id or name, with the line that does so.
+    references: dict[str, int | None] = field(default_factory=dict)
+
+    def describe(self, description: str = "", synonyms: Iterable[str] = ()) -> None:
+        self.description = self.description or one_line(description)
+        self.synonyms |= set(map(one_line, synonyms)) - {"", self.name}
+
+
+class Draft:
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self._entries: list[Entry] = []
+        self._by_id: dict[str, Entry] = {}
+        self._by_route: dict[tuple[str, ...], Entry] = {}
+
+    def at_path(self, names: Sequence[str], line: int | None = None, id: str = "") -> Entry:
+        """The category at the end of this route. Ancestors need no line of their own."""
+        if len(names) > limits.NESTING:
+            raise self.file.error(f"more than {limits.NESTING} levels deep.", line)
+        route = tuple(map(one_line, names))
+        known = self._by_route.get(route)
+        if known and not (id and known.id not in ("", id)):
+            entry = known
+        else:
+            parents = [self.at_path(route[:-1], line)] if route[1:] else []
+            twin = self._by_id.get(id)  # the same category again, under another parent
+            entry = twin if twin and twin.name == route[-1] else self._add(route[-1], line)
+            entry.parents += parents
+            self._by_route[route] = entry
+        return self._identify(entry, id, line)
+
+    def with_id(self, id: str, name: str, line: int | None = None) -> Entry:
+        """The category with this id, which may come again with further parents."""
+        known = self._by_id.get(id)
+        same = known and known.name == one_line(name)
+        return self._identify(
+            known if known and same else self._add(one_line(name), line), id, line
+        )
+
+    def _add(self, name: str, line: int | None) -> Entry:
+        if not name:
+            raise self.file.error("a category has no name. Name it, or remove it.", line)
+        if len(name) > limits.NAME_CHARACTERS:
+            cause = f"a name is longer than {limits.NAME_CHARACTERS} characters."
+            raise self.file.error(f"{cause} Is this the taxonomy file?", line)
+        if len(self._entries) >= limits.CATEGORIES:
+            raise self.file.error(f"more than {limits.CATEGORIES:,} categories. Split it.", line)
+        self._entries.append(Entry(name, line))
+        return self._entries[-1]
+
+    def _identify(self, entry: Entry, id: str, line: int | None) -> Entry:
+        if id:
+            other = self._by_id.setdefault(id, entry)
+            if other is not entry:
+                where = f" (line {other.line})" if other.line else ""
+                cause = f"duplicate id '{id}': it is already '{other.name}'{where}. Change one."
+                raise self.file.error(cause, line)
+            entry.id = id
+        return entry
+
+    def finish(self, name: str) -> Taxonomy:
+        if not self._entries:
+            raise self.file.error("no categories found. Write one a line, as `Parent > Child`.")
+        self._resolve_references()
+        paths: dict[int, str] = {}
+        depths: dict[int, int] = {}
+        for entry in self._from_the_top():
+            above = min((paths[id(p)] + SEPARATOR for p in entry.parents), key=len, default="")
+            paths[id(entry)] = above + entry.name
+            depths[id(entry)] = 1 + max((depths[id(p)] for p in entry.parents), default=0)
+            self._identify(entry, entry.id or paths[id(entry)], entry.line)
+            if depths[id(entry)] > limits.NESTING:
+                raise self.file.error(f"more than {limits.NESTING} levels deep.", entry.line)
+            if len(entry.id.encode()) > limits.ID_BYTES:
+                raise self.file.error(f"an id or path is over {limits.ID_BYTES} bytes.", entry.line)
+        return Taxonomy(name, map(_category, self._entries))
+
+    def _resolve_references(self) -> None:
+        by_name = defaultdict(list)
+        for entry in self._entries:
+            by_name[entry.name.casefold()].append(entry)
+        for entry in self._entries:
+            for reference, line in entry.references.items():
+                known = self._by_id.get(reference)
+                found = [known] if known else by_name.get(reference.casefold(), [])
+                if len(found) > 1:
+                    cause = f"several categories are named '{reference}'. Give the parent's id."
+                    raise self.file.error(cause, line)
+                if not found and reference.lower() not in ("0", "-1", "-", "null", "none", "root"):
+                    cause = f"the parent '{reference}' of '{entry.name}' has no row. Add one."
+                    raise self.file.error(cause, line)
+                entry.parents += found
+
+    def _from_the_top(self) -> list[Entry]:
+        entries = {id(entry): entry for entry in self._entries}
+        graph = {key: [id(parent) for parent in entry.parents] for key, entry in entries.items()}
+        try:
+            return [entries[key] for key in TopologicalSorter(graph).static_order()]
+        except CycleError as error:
+            cycle = [entries[key] for key in error.args[1]]
+            names = SEPARATOR.join(entry.name for entry in cycle[:12])
+            cause = f"a cycle: {names}. Remove one of these parent links."
+            raise self.file.error(cause, cycle[0].line) from error
+
+
+def _category(entry: Entry) -> Category:
+    parents = tuple(sorted({parent.id for parent in entry.parents}))
+    return Category(entry.id, entry.name, parents, entry.description, tuple(sorted(entry.synonyms)))

@@ -1,0 +1,168 @@
+"""Categories, and the acyclic graph that they form."""
+
+import difflib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+
+from graphcat.digests import digest
+from graphcat.errors import InputError
+from graphcat.progress import some
+
+SEPARATOR = " > "
+_NOTATION = re.compile(r"^[A-Z0-9]{1,3}(?:\.\d+)+\s+(?=[^\W\d])")
+_CATCH_ALL = re.compile(
+    r"(?:all |any |everything )?(?:others?|else|misc\.?|miscellaneous|sonstiges?|andere|diverses?"
+    r"|divers|autres?|otros|varios|altro|overig|outros|uncategori[sz]ed)(?=$|[\s/])",
+    re.IGNORECASE,
+)
+_FILLERS = {"topics", "topic", "issues", "issue", "other", "misc", "miscellaneous", "themen"}
+
+
+def split_path(path: str) -> list[str]:
+    return [" ".join(name.split()) for name in re.split(r"(?<![-=])>(?!=)", path)]
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", SEPARATOR.join(split_path(name))).casefold()
+
+
+@dataclass(frozen=True)
+class Category:
+    id: str
+    name: str
+    parents: tuple[str, ...] = ()
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The name without a leading code such as "N.05.05"."""
+        return _NOTATION.sub("", self.name)
+
+
+class Taxonomy:
+    """Categories in the order of their paths, which is also the order of score columns."""
+
+    def __init__(self, name: str, categories: Iterable[Category]) -> None:
+        self.name = name
+        given = {category.id: category for category in categories}
+        self.level: dict[str, int] = {}  # the longest route from the top, where it is 1
+        routes: dict[str, tuple[str, ...]] = {}
+        self.parent: dict[str, str | None] = {}  # the parent on the category's path
+        for id in TopologicalSorter({id: c.parents for id, c in given.items()}).static_order():
+            parents = given[id].parents
+            self.level[id] = 1 + max((self.level[p] for p in parents), default=0)
+            nearest = min(parents, key=lambda p: (len(routes[p]), routes[p], p), default=None)
+            self.parent[id] = nearest
+            routes[id] = (*(routes[nearest] if nearest else ()), given[id].name)
+        self.ids = sorted(given, key=lambda id: (routes[id], id))
+        self.categories = {id: given[id] for id in self.ids}
+        self.path = {id: SEPARATOR.join(routes[id]) for id in self.ids}
+        self.column = {id: column for column, id in enumerate(self.ids)}
+        self.children: dict[str | None, list[str]] = {id: [] for id in (None, *self.ids)}
+        for id in self.ids:
+            for parent in given[id].parents or (None,):
+                self.children[parent].append(id)
+        self._lineages: dict[str, frozenset[str]] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, id: str) -> Category:
+        return self.categories[id]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest([astuple(category) for category in self.categories.values()])
+
+    def lineage(self, id: str) -> frozenset[str]:
+        """The category and all of its ancestors."""
+        if id not in self._lineages:
+            self._lineages[id] = frozenset({id}).union(*map(self.lineage, self[id].parents))
+        return self._lineages[id]
+
+    def with_ancestors(self, ids: Iterable[str]) -> frozenset[str]:
+        return frozenset[str]().union(*map(self.lineage, ids))
+
+    def with_descendants(self, ids: Iterable[str]) -> set[str]:
+        found, level = set[str](), set(ids)
+        while level:
+            found |= level
+            level = {child for id in level for child in self.children[id]} - found
+        return found
+
+    def most_specific(self, ids: Iterable[str]) -> list[str]:
+        """The same categories, in order, less those that another one implies."""
+        distinct = list(dict.fromkeys(ids))
+        implied = self.with_ancestors(parent for id in distinct for parent in self[id].parents)
+        return [id for id in distinct if id not in implied]
+
+    def without(self, ids: Iterable[str]) -> "Taxonomy":
+        gone = self.with_descendants(ids)
+        return Taxonomy(self.name, (c for c in self.categories.values() if c.id not in gone))
+
+    def is_catch_all(self, id: str) -> bool:
+        """ "Other", or "Miscellaneous Politics" under "Politics"; not "Other Minds"."""
+        match = _CATCH_ALL.match(self[id].label)
+        if not match or self.children[id] or len(self.children[self.parent[id]]) < 2:
+            return False
+        rest = set(re.findall(r"\w+", self[id].label[match.end() :].casefold())) - _FILLERS
+        above = self.path[id][: -len(self[id].name)].casefold()
+        return all(word.rstrip("s") in above for word in rest)
+
+    def catch_all(self, parent: str | None) -> str | None:
+        return self._catch_alls.get(parent)
+
+    @cached_property
+    def _catch_alls(self) -> dict[str | None, str]:
+        return {self.parent[id]: id for id in self.ids if self.is_catch_all(id)}
+
+    def matches(self, reference: str) -> list[str]:
+        """The categories that an id, a route from the top, or a name may mean."""
+        if reference in self.categories:
+            return [reference]
+        names = _fold(reference).split(SEPARATOR)
+        found = [id for id in self._by_name.get(names[-1], []) if self._has_route(id, names)]
+        found = found or self._by_name.get(_fold(reference), [])
+        exact = [id for id in found if self.path[id] == reference]
+        return exact or found or [id for id in self._by_path.get(_fold(reference), [])]
+
+    def find(self, reference: str) -> str:
+        found = self.matches(reference.strip())
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = [self.path[id] + (f" (id {id})" * (id != self.path[id])) for id in found]
+            raise InputError(f"'{reference}' could mean {some(choices)}. Give its path or id.")
+        close = difflib.get_close_matches(_fold(reference).split(SEPARATOR)[-1], self._by_name, 1)
+        hint = f"Did you mean '{self.path[self._by_name[close[0]][0]]}'?" if close else ""
+        raise InputError(
+            f"Taxonomy '{self.name}' has no category '{reference}'. "
+            + (hint or "See `graphcat taxonomy show`.")
+        )
+
+    def _has_route(self, id: str, names: list[str]) -> bool:
+        if _fold(self[id].name) != names[-1]:
+            return False
+        parents = self[id].parents
+        return any(self._has_route(p, names[:-1]) for p in parents) if names[1:] else not parents
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return _grouped((category.name, id) for id, category in self.categories.items())
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[str]]:
+        return _grouped((path, id) for id, path in self.path.items())
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name, id in pairs:
+        groups[_fold(name)].append(id)
+    return dict(groups)

@@ -1,0 +1,1 @@
+"""Words, stems, tf-idf and embeddings."""

@@ -1,0 +1,47 @@
+"""Which language a collection is in."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from graphcat.errors import InputError
+
+_SURE = 0.9
+_SHORTEST = 4  # words; less is a name or a code more often than a language
+_MIXED = 0.1  # with this share of other languages, an English-only model would fail too many
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    mixed: bool = False  # mainly English, with a good deal that is not
+
+
+def language_code(given: str) -> str:
+    """`de`, from `de`, `DE` or `de-AT`."""
+    import stopwordsiso
+
+    code = given.lower().replace("_", "-").split("-")[0]
+    if not stopwordsiso.has_lang(code):
+        known = " ".join(sorted(stopwordsiso.langs()))
+        raise InputError(f"Unknown language '{given}'. Use one of: {known}.")
+    return code
+
+
+def detect_language(texts: Iterable[str]) -> Language:
+    import stopwordsiso
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(sorted(set(identifier.labels) & set(stopwordsiso.langs())))
+    samples = [text.lower() for text in texts]
+    votes: Counter[str] = Counter()
+    for sample in samples:
+        code, probability = identifier.classify(sample)
+        if probability >= _SURE and (len(sample.split()) >= _SHORTEST or not sample.isascii()):
+            votes[code] += 1
+    if 4 * votes.total() < len(samples):  # texts too short to tell singly may tell together
+        code, probability = identifier.classify(" ".join(samples)[:5000])
+        return Language(code if probability >= _SURE else "en")
+    main = max(sorted(votes), key=votes.__getitem__, default="en")
+    return Language(main, main == "en" and votes.total() - votes[main] > _MIXED * len(samples))
