@@ -1,0 +1,12 @@
+// Documents in each category, rolled up the tree. A document counts once in each.
+// :param {taxonomy: null, limit: 100}
+MATCH (top:Category) WHERE top.taxonomy = coalesce($taxonomy, top.taxonomy)
+CALL (top) {
+  MATCH (top)<-[:CHILD_OF*0..]-(c)
+  WITH DISTINCT c
+  MATCH (c)<-[:TAGGED]-(d)
+  RETURN count(DISTINCT d) AS documents
+}
+WITH top, documents WHERE documents > 0
+RETURN top.path AS path, documents, COUNT { (top)<-[:TAGGED]-() } AS directly
+ORDER BY documents DESC, path LIMIT $limit

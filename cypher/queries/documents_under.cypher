@@ -1,0 +1,10 @@
+// Documents tagged with a category or anything below it, surest first.
+// :param {category: "Science", taxonomy: null, limit: 25}
+MATCH (top:Category)
+WHERE $category IN [top.id, top.path, top.name] AND top.taxonomy = coalesce($taxonomy, top.taxonomy)
+MATCH (top)<-[:CHILD_OF*0..]-(c)
+WITH DISTINCT c
+MATCH (c)<-[t:TAGGED]-(d:Document)
+WITH d, max(t.confidence) AS confidence, collect(c.path) AS tags
+ORDER BY confidence DESC, d.id LIMIT $limit
+RETURN d.id AS id, d.title AS title, tags, confidence

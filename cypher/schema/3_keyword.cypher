@@ -1,0 +1,1 @@
+CREATE CONSTRAINT graphcat_keyword IF NOT EXISTS FOR (k:Keyword) REQUIRE k.key IS UNIQUE

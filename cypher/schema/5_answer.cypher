@@ -1,0 +1,1 @@
+CREATE CONSTRAINT graphcat_answer IF NOT EXISTS FOR (a:SourceAnswer) REQUIRE a.key IS UNIQUE

@@ -1,0 +1,1 @@
+MERGE (t:Taxonomy {name: $taxonomy}) SET t.file = $file

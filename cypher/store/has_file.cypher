@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Document {gc_file: $file}) } OR EXISTS { (:Taxonomy {file: $file}) } AS found

@@ -1,0 +1,1 @@
+RETURN NOT EXISTS { MATCH (n) WHERE NOT n:Graphcat } AS empty

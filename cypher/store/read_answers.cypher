@@ -1,0 +1,3 @@
+UNWIND $keys AS key
+MATCH (a:SourceAnswer {key: key})
+RETURN key, a.value AS value

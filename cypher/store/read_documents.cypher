@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (d:Document {id: id}) WHERE d.gc_hash IS NOT NULL
+RETURN d.id AS id, d.title AS title, d.text AS text, d.gc_hash AS hash

@@ -1,0 +1,6 @@
+UNWIND $ids AS id
+MATCH (c:Category {taxonomy: $taxonomy, id: id})
+RETURN id, COLLECT {
+  MATCH (c)-[f:FEATURE]->(k) WHERE f.propagated > 0
+  RETURN [k.key, k.name, f.propagated] ORDER BY f.propagated DESC, k.key LIMIT $limit
+} AS terms

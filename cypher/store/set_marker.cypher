@@ -1,0 +1,1 @@
+MATCH (g:Graphcat) SET g += $properties

@@ -1,0 +1,2 @@
+OPTIONAL MATCH (t:Taxonomy {name: $taxonomy})
+SET t += $properties

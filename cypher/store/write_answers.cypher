@@ -1,0 +1,2 @@
+UNWIND $rows AS row
+MERGE (a:SourceAnswer {key: row.key}) SET a.value = row.value

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MERGE (c:Category {taxonomy: $taxonomy, id: row.id})
+SET c += row

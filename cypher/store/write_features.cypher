@@ -1,0 +1,7 @@
+UNWIND $rows AS row
+MATCH (c:Category {taxonomy: $taxonomy, id: row.id})
+SET c.pages = row.pages, c.page_titles = row.titles
+WITH c, row
+UNWIND row.terms AS term
+MATCH (k:Keyword {key: term[0]})
+CREATE (c)-[:FEATURE {own: term[1], propagated: CASE WHEN row.leaf THEN term[1] ELSE 0.0 END}]->(k)

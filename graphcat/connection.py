@@ -1,0 +1,77 @@
+"""Reaches a workspace's database: its own Neo4j, or the server that the user named."""
+
+import os
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from graphcat.errors import InputError
+from graphcat.progress import Progress
+from graphcat.server.local import FREE_BYTES, LocalServer
+from graphcat.store.database import Database
+
+
+class Connection:
+    def __init__(self, home: str | Path | None, uri: str | None, progress: Progress) -> None:
+        # NEO4J_URI is never followed: it is often set for another project.
+        self.uri = uri or (None if home else os.environ.get("GRAPHCAT_URI"))
+        folder = Path(home or os.environ.get("GRAPHCAT_HOME") or ".graphcat").expanduser()
+        self._server = LocalServer(folder, progress)
+        self.user = os.environ.get("NEO4J_USERNAME", "neo4j") if self.uri else "neo4j"
+        self.base = Path.cwd() if self.uri else self._server.workspace.parent
+        self._db: Database | None = None
+
+    @property
+    def server(self) -> LocalServer:
+        if self.uri:
+            raise InputError("`db` commands are for graphcat's own server, not one at --uri.")
+        return self._server
+
+    def open(self, *, create: bool = False) -> Database:
+        if self._db is None or not (self.uri or self.server.address()):
+            self.close()
+            self._db = self._connect(create)
+        if create:
+            self._db.prepare()
+        elif self._db.marker() is None and self.uri:
+            raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
+        return self._db
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def browser(self) -> tuple[str, str | None]:
+        """Browser's address, and the password if it is graphcat's own."""
+        if not self.uri:
+            address = self.server.start()
+            return address.browser, address.password
+        parts = urlsplit(self.uri)
+        host = parts.netloc.removesuffix(f":{parts.port}")
+        if host.endswith(".databases.neo4j.io"):
+            return f"https://{host}", None
+        return f"https://{host}:7473" if "+s" in parts.scheme else f"http://{host}:7474", None
+
+    def _connect(self, create: bool) -> Database:
+        if self.uri:
+            password = os.environ.get("NEO4J_PASSWORD")
+            auth = (self.user, password) if password else None
+            return Database(self.uri, auth, os.environ.get("NEO4J_DATABASE") or None)
+        if not create and not self.server.exists:
+            raise InputError(
+                f"There is no workspace at {self.server.workspace}. Begin with "
+                "`graphcat run TAXONOMY DOCUMENTS`, or name one with --home."
+            )
+        address = self.server.start()
+        return Database(address.uri, (self.user, address.password), "neo4j", self._diagnose)
+
+    def _diagnose(self) -> str | None:
+        if shutil.disk_usage(self.server.home).free < FREE_BYTES:
+            self.server.kill()  # Neo4j takes no more writes until it has been restarted
+            return (
+                f"The disk that holds {self.server.workspace} is full. Free some space; run again."
+            )
+        if not self.server.address():
+            return "Neo4j stopped unexpectedly. What was stored is safe; run again to continue."
+        return None

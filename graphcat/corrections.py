@@ -1,0 +1,65 @@
+"""A person's decisions about one document, and how they overrule computed tags."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graphcat.taxonomy import Taxonomy
+
+USER = "user"
+
+
+class Tag(NamedTuple):
+    id: str
+    confidence: float
+    method: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One instruction about one document, in category ids."""
+
+    replace: Sequence[str] = ()
+    add: Sequence[str] = ()
+    refuse: Sequence[str] = ()
+    undo: bool = False
+
+
+@dataclass(frozen=True)
+class Correction:
+    about: tuple[str, ...] = ()
+    not_about: tuple[str, ...] = ()
+    only: bool = False  # `about` replaces the computed tags, instead of adding to them
+
+    def __bool__(self) -> bool:
+        return bool(self.about or self.not_about)
+
+    def edited(self, edit: Edit, taxonomy: Taxonomy) -> "Correction":
+        """Where the new instruction contradicts an old one, the new one wins."""
+        old = Correction() if edit.undo else self
+        affirmed = [*edit.replace, *edit.add]
+        refused = taxonomy.with_descendants(edit.refuse)
+        about = sorted({*(() if edit.replace else old.about), *affirmed} - refused)
+        not_about = sorted({*old.not_about} - taxonomy.with_ancestors(affirmed) | {*edit.refuse})
+        only = bool(about) and (old.only or bool(edit.replace))
+        return Correction(tuple(about), tuple(not_about), only)
+
+    def moved(self, targets: Mapping[str, str], taxonomy: Taxonomy) -> "Correction":
+        """The same decisions in an edited taxonomy. Where they now clash, ABOUT wins."""
+        about, not_about = (
+            {targets[id] for id in ids if id in targets} for ids in (self.about, self.not_about)
+        )
+        not_about -= taxonomy.with_ancestors(about)
+        return Correction(tuple(sorted(about)), tuple(sorted(not_about)), self.only and bool(about))
+
+    def overrule(
+        self, guess: str | None, computed: Iterable[Tag], taxonomy: Taxonomy
+    ) -> tuple[str | None, list[Tag]]:
+        """The guess and tags that stand."""
+        refused = taxonomy.with_descendants(self.not_about)
+        implied = taxonomy.with_ancestors(self.about)
+        tags = [Tag(id, 1.0, USER) for id in self.about]
+        if self.only:
+            return guess if guess in self.about else self.about[0], tags
+        tags += [t for t in computed if t.method != USER and t.id not in refused | implied]
+        return next(iter(self.about), None) if guess is None or guess in refused else guess, tags

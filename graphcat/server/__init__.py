@@ -1,0 +1,1 @@
+"""Fetches, starts and stops a workspace's own Neo4j."""

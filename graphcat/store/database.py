@@ -1,0 +1,187 @@
+"""The connection: transactions, the format check, and the driver's errors in plain words."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+from neo4j._exceptions import BoltError  # raised bare by a peer that does not speak Bolt
+
+from graphcat.errors import InputError, ServerError
+from graphcat.store.statements import names_in, statement
+
+FORMAT = 1
+OLDEST_SERVER = (5, 26)
+
+Row = dict[str, Any]
+_Result = TypeVar("_Result")
+
+# graphcat's own properties on each of its edges. Any other was set by a user.
+OWN_PROPERTIES = {
+    "TAGGED": ["rank", "confidence", "method"],
+    "MENTIONS": ["weight", "pagerank", "position"],
+    "NEAR": ["document", "gcd", "bb"],
+    "FEATURE": ["own", "propagated"],
+    "ABOUT": ["only"],
+    **{kind: list[str]() for kind in ("GUESS", "NOT_ABOUT", "CHILD_OF", "TOP")},
+}
+
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        result = self._transaction.run("CYPHER 5\n" + statement(name), parameters)
+        keys = result.keys()
+        return [dict(zip(keys, record, strict=True)) for record in result]
+
+    def drop(self, name: str, /, **parameters: Any) -> None:
+        """Delete the edges that a statement selects, keeping what users have set on them."""
+        if edges := [row["edge"] for row in self.run(name, **parameters)]:
+            self.run("drop_edges", edges=edges, own=OWN_PROPERTIES)
+
+    def reattach(self) -> None:
+        """Give users' properties back to edges that were dropped and have been made again."""
+        self.run("reattach_kept", own=OWN_PROPERTIES)
+
+
+class Database:
+    """`diagnose` may name the real cause when the server fails, such as a full disk."""
+
+    def __init__(
+        self,
+        uri: str,
+        auth: tuple[str, str] | None,
+        name: str | None = None,
+        diagnose: Callable[[], str | None] = lambda: None,
+    ) -> None:
+        if "@" in uri:
+            raise ServerError(
+                "Leave the login out of --uri. Set NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        self.uri, self.name, self._diagnose = uri, name, diagnose
+        self.barred: str | None = None  # why writing must stop, if it must
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=auth,
+                connection_timeout=5,
+                connection_acquisition_timeout=8,
+                max_transaction_retry_time=6,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise ServerError(f"'{uri}' is no Neo4j address. Write bolt://HOST:7687.") from error
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # a cluster shows us our writes
+        try:
+            self._check_version()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _check_version(self) -> None:
+        too_old = f"The server at {self.uri} is too old. graphcat needs Neo4j 5.26 or later."
+        with self._session() as session:
+            try:
+                agent = session.run("RETURN 1").consume().server.agent
+            except exceptions.ConfigurationError as error:  # it speaks an old Bolt
+                raise ServerError(too_old) from error
+        if tuple(map(int, re.findall(r"\d+", agent)[1:3])) < OLDEST_SERVER:  # "Neo4j/5.26.30"
+            raise ServerError(too_old)
+
+    def marker(self) -> Row | None:
+        """The properties of the Graphcat node, if graphcat has written here."""
+        found = self.read("marker")[0]
+        if found["foreign"]:
+            raise ServerError(
+                f"The database at {self.uri} holds Document, Category or Keyword nodes that are "
+                "not graphcat's. Use an empty database."
+            )
+        if found["marker"] and found["marker"].get("format") != FORMAT:
+            raise ServerError(
+                f"The store has format {found['marker'].get('format')}, newer than this "
+                f"graphcat's {FORMAT}. Upgrade graphcat."
+            )
+        return found["marker"]
+
+    def prepare(self) -> None:
+        if (self.marker() or {}).get("ready"):
+            return
+        with self._session() as session:
+            for name in names_in("schema"):
+                session.execute_write(_create, statement(name, "schema"))
+        self.read("await_indexes")
+        self.write("create_marker", format=FORMAT)
+        self.write("set_marker", properties={"ready": True})
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        with self._session() as session:
+            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+
+    def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda tx: tx.run(name, **parameters))
+
+    def transact(self, work: Callable[[Transaction], _Result]) -> _Result:
+        """All of `work` or none of it. It may be run more than once."""
+
+        def in_turn(managed: neo4j.ManagedTransaction) -> _Result:
+            transaction = Transaction(managed)
+            transaction.run("take_turn")
+            return work(transaction)
+
+        if self.barred:
+            raise ServerError(self.barred)
+        with self._session() as session:
+            return session.execute_write(in_turn)
+
+    def query(self, cypher: str, parameters: Row, *, write: bool) -> list[Row]:
+        """A user's own statement."""
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+            try:
+                return [dict(record.items()) for record in session.run(cypher, parameters)]
+            except exceptions.ClientError as error:
+                if error.code == "Neo.ClientError.Statement.AccessMode":
+                    raise InputError("This query writes. Add --write to allow it.") from error
+                raise InputError(f"Neo4j refused the query: {_first_line(error)}") from error
+
+    @contextmanager
+    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(
+                database=self.name, default_access_mode=mode, bookmark_manager=self._bookmarks
+            ) as session:
+                yield session
+        except (exceptions.Neo4jError, exceptions.DriverError, BoltError) as error:
+            raise ServerError(self._explain(error)) from error
+
+    def _explain(self, error: Exception) -> str:
+        code = getattr(error, "code", None) or ""
+        if ".Security." in code and "Forbidden" not in code:
+            return (
+                f"Neo4j at {self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        if code.endswith("DatabaseNotFound"):
+            return f"Neo4j at {self.uri} has no database '{self.name}'. Check NEO4J_DATABASE."
+        if not isinstance(error, exceptions.ClientError) and (cause := self._diagnose()):
+            return cause
+        if isinstance(error, exceptions.Neo4jError):
+            return f"Neo4j failed: {_first_line(error)} What was stored is safe; run again."
+        return f"Cannot reach Neo4j at {self.uri}. Check the address and that it runs; run again."
+
+
+def _create(transaction: neo4j.ManagedTransaction, cypher: str) -> None:
+    transaction.run("CYPHER 5\n" + cypher).consume()
+
+
+def _first_line(error: exceptions.Neo4jError) -> str:
+    return (error.message or "").split("\n")[0][:400].rstrip(".") + "."

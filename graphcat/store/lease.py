@@ -1,0 +1,75 @@
+"""Lets one command at a time learn or change taxonomies, across machines."""
+
+import json
+import os
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from graphcat.errors import ServerError
+from graphcat.progress import Progress
+from graphcat.store.database import Database, Transaction
+
+SECONDS = 30  # how long a killed holder on another machine blocks the rest
+
+
+def holder(db: Database) -> str | None:
+    """Who holds the lease now, in words."""
+    return _living(db.read("lease")[0]["holder"])
+
+
+def _living(stored: str | None) -> str | None:
+    if stored is None:
+        return None
+    command, host, pid, _ = json.loads(stored)
+    if host == socket.gethostname():
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return None
+        except psutil.NoSuchProcess:
+            return None
+    return f"`{command}` (process {pid} on {host})"
+
+
+@contextmanager
+def lease(db: Database, command: str, progress: Progress) -> Iterator[None]:
+    me = json.dumps([command, socket.gethostname(), os.getpid(), secrets.token_hex(4)])
+
+    def take(tx: Transaction) -> str | None:
+        current = tx.run("lease")[0]["holder"]
+        other = None if current == me else _living(current)
+        if other is None:
+            tx.run("set_lease", holder=me, millis=SECONDS * 1000)
+        return other
+
+    def release(tx: Transaction) -> None:
+        if tx.run("lease")[0]["last"] == me:
+            tx.run("set_lease", holder=None, millis=0)
+
+    def renew() -> None:
+        while not done.wait(SECONDS / 5):
+            with suppress(ServerError):  # the command meets the same fault, and reports it
+                if db.transact(take):
+                    db.barred = "Another command took over while this one was paused. Run again."
+                    return
+
+    if other := db.transact(take):
+        progress.note(f"Waiting for {other}.")
+        while db.transact(take):
+            time.sleep(1)
+    done = threading.Event()
+    heartbeat = threading.Thread(target=renew, daemon=True)
+    heartbeat.start()
+    try:
+        yield
+    finally:
+        done.set()
+        heartbeat.join()
+        db.barred = None
+        with suppress(ServerError):  # then it runs out by itself
+            db.transact(release)

@@ -1,0 +1,48 @@
+"""Loads the Cypher that lives in `cypher/`."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def statement(name: str, folder: str = "store") -> str:
+    return files("graphcat.cypher").joinpath(folder, f"{name}.cypher").read_text("utf-8")
+
+
+def names_in(folder: str) -> list[str]:
+    found = (file.name for file in files("graphcat.cypher").joinpath(folder).iterdir())
+    return sorted(name.removesuffix(".cypher") for name in found if name.endswith(".cypher"))
+
+
+@dataclass(frozen=True)
+class ReadyQuery:
+    name: str
+    purpose: str
+    parameters: dict[str, Any]  # a text is an example to replace; anything else is a default
+    cypher: str
+
+
+def ready_queries() -> dict[str, ReadyQuery]:
+    """Each file opens with its purpose, then the `:param` line that Browser needs."""
+    queries = {}
+    for name in names_in("queries"):
+        cypher = statement(name, "queries")
+        purpose, parameters, _ = cypher.split("\n", 2)
+        as_json = re.sub(r"(\w+): ", r'"\1": ', parameters.removeprefix("// :param "))
+        queries[name] = ReadyQuery(name, purpose.removeprefix("// "), json.loads(as_json), cypher)
+    return queries
+
+
+def view(name: str, **values: str) -> str:
+    """A query for Browser's editor, with its values written in."""
+
+    def literal(parameter: re.Match[str]) -> str:
+        # Cypher expands \u escapes before it parses. Browser cuts its link at an ampersand.
+        escaped = json.dumps(values[parameter[1]], ensure_ascii=False)
+        return escaped.replace("&", "\\u0026")
+
+    return re.sub(r"\$(\w+)", literal, statement(name, "views")).strip()

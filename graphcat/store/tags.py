@@ -1,0 +1,171 @@
+"""Tags, guesses and corrections."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple, dataclass
+from typing import Any
+
+from graphcat.corrections import Correction, Edit, Tag
+from graphcat.digests import digest
+from graphcat.store import documents
+from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.values import plain
+from graphcat.taxonomy import Taxonomy
+
+Answer = tuple[str | None, list[Tag]]  # the guess, and the tags
+NO_TAG = "(untagged)"
+
+
+@dataclass
+class Result:
+    id: str
+    title: str
+    opening: str
+    fields: dict[str, Any]
+    scored: bool
+    guess: str | None
+    tags: list[Tag]
+    keywords: list[str]
+
+    @property
+    def caption(self) -> str:
+        return self.title or " ".join(self.opening.split())[:100]
+
+
+def mark_prefix(taxonomy: str, stamp: str = "") -> str:
+    """Each entry of `gc_scored` is a taxonomy, a model's stamp and the first tag, between tabs."""
+    return f"{taxonomy}\t{stamp}"
+
+
+def last_scoring(entry: documents.Entry, taxonomy: str) -> tuple[str | None, str | None]:
+    """Which model last scored the document, and the path of the first tag that it got."""
+    for mark in entry.scored or ():
+        if mark.startswith(mark_prefix(taxonomy)):
+            _, stamp, path = mark.split("\t", 2)
+            return stamp, path
+    return None, None
+
+
+def corrections(db: Database, taxonomy: str) -> dict[str, Correction]:
+    return as_corrections(db.read("read_corrections", taxonomy=taxonomy))
+
+
+def fingerprint(found: Mapping[str, Correction]) -> str:
+    return digest({id: astuple(correction) for id, correction in found.items()})
+
+
+def as_corrections(rows: list[Row]) -> dict[str, Correction]:
+    by_document = defaultdict(list)
+    for row in rows:
+        by_document[row["id"]].append(row)
+    return {
+        id: Correction(
+            tuple(dict.fromkeys(edge["category"] for edge in edges if edge["about"])),
+            tuple(dict.fromkeys(edge["category"] for edge in edges if not edge["about"])),
+            any(edge["only"] for edge in edges),
+        )
+        for id, edges in by_document.items()
+    }
+
+
+def write_scored(
+    db: Database,
+    taxonomy: Taxonomy,
+    stamp: str,
+    hashes: dict[str, str],
+    answers: Mapping[str, Answer],
+) -> dict[str, str]:
+    """Replace documents' tags, all in one transaction. Returns each one's first tag."""
+
+    def work(tx: Transaction) -> dict[str, str]:
+        # Read here, so that a correction made during a long run stands too.
+        corrected = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
+        standing = {
+            id: corrected[id].overrule(*answers[id], taxonomy) if id in corrected else answers[id]
+            for id in documents.unchanged(tx, hashes)
+        }
+        _replace(tx, taxonomy.name, standing)
+        first = {id: taxonomy.path[t[0].id] if t else NO_TAG for id, (_, t) in standing.items()}
+        prefix = mark_prefix(taxonomy.name, stamp)
+        rows = [{"id": id, "marks": [f"{prefix}\t{path}"]} for id, path in first.items()]
+        tx.run("mark_scored", prefix=mark_prefix(taxonomy.name), rows=rows)
+        return first
+
+    return db.transact(work)
+
+
+def _replace(tx: Transaction, taxonomy: str, answers: Mapping[str, Answer]) -> None:
+    tx.drop("tag_edges", taxonomy=taxonomy, ids=list(answers))
+    rows = [
+        {"id": id, "guess": g, "tags": [list(t) for t in tags]} for id, (g, tags) in answers.items()
+    ]
+    tx.run("write_tags", taxonomy=taxonomy, rows=rows)
+
+
+def edit_corrections(
+    db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]]
+) -> dict[str, Correction]:
+    """Apply all of the edits or none. Returns the corrections that changed."""
+    given = list(edits)
+
+    def work(tx: Transaction) -> dict[str, Correction]:
+        before = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
+        after: dict[str, Correction] = {}
+        for id, edit in given:
+            after[id] = after.get(id, before.get(id, Correction())).edited(edit, taxonomy)
+        changed = {id: c for id, c in after.items() if c != before.get(id, Correction())}
+        set_corrections(tx, taxonomy, changed)
+        tx.reattach()
+        return changed
+
+    return db.transact(work)
+
+
+def set_corrections(tx: Transaction, taxonomy: Taxonomy, changed: Mapping[str, Correction]) -> None:
+    name, ids = taxonomy.name, list(changed)
+    tx.drop("correction_edges", taxonomy=name, ids=ids)
+    rows = [
+        {"id": id, "category": category, "about": category in c.about, "only": c.only}
+        for id, c in changed.items()
+        for category in (*c.about, *c.not_about)
+    ]
+    tx.run("write_corrections", taxonomy=name, rows=rows)
+    current = map(_result, tx.run("read_results", **_asking(name, ids)))
+    _replace(tx, name, {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current})
+
+
+def results(
+    db: Database, taxonomy: str, ids: Iterable[str] | None = None, opening: int = 200
+) -> Iterator[Result]:
+    for batch in documents.batched(documents.ids(db) if ids is None else ids, 2000):
+        yield from map(_result, db.read("read_results", **_asking(taxonomy, batch, opening)))
+
+
+def _asking(taxonomy: str, ids: list[str], opening: int = 0) -> Row:
+    return {"taxonomy": taxonomy, "ids": ids, "prefix": mark_prefix(taxonomy), "opening": opening}
+
+
+def _result(row: Row) -> Result:
+    return Result(
+        row["id"],
+        row["title"] or "",
+        row["opening"] or "",
+        {name: plain(value) for name, value in row["fields"]},
+        row["scored"],
+        row["guess"],
+        [Tag(*tag[1:]) for tag in sorted(row["tags"], key=lambda tag: tag[0] or 0)],
+        [name for _, name in sorted(row["keywords"])],
+    )
+
+
+def columns(db: Database) -> list[str]:
+    return list(dict.fromkeys(name for row in db.read("columns") for name in row["columns"]))
+
+
+def rolled_up(db: Database, taxonomy: Taxonomy) -> Counter[str | None]:
+    """Documents in or below each category; under None, those with any tag."""
+    counts = Counter[str | None]()
+    for row in db.read("tag_sets", taxonomy=taxonomy.name):
+        for id in (None, *taxonomy.with_ancestors(row["ids"])):
+            counts[id] += row["documents"]
+    return counts
