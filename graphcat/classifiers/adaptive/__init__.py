@@ -1,0 +1,1 @@
+"""The default method: names, neighbours and self-training on the user's own collection."""

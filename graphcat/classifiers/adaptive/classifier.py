@@ -1,0 +1,92 @@
+"""The learnt model: all that scoring a new text needs."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphcat.classifiers.adaptive.names import mentions
+from graphcat.classifiers.adaptive.neighbours import Anchors, View
+from graphcat.classifiers.adaptive.scores import Parts, Seed, Student, Taught, fixed_parts
+from graphcat.classifiers.adaptive.tagging import Policy, rolled_up
+from graphcat.classifiers.base import Batch, Classifier, Decision, Evidence
+from graphcat.taxonomy import Taxonomy
+from graphcat.text.vectors import Sparse, softmax
+
+
+@dataclass
+class Adaptive(Classifier):
+    ids: list[str]  # the categories that compete
+    anchors: Anchors
+    seed: Seed
+    phrases: list[list[list[str]]]
+    trust: np.ndarray  # in each category's mentions
+    taught: Taught
+    student: Student
+    tie: float  # the weight of the seed
+    temperature: float
+    policy: Policy
+    links: Sparse  # between the sample's documents
+    doubt: np.ndarray  # the chance that each one's guess is wrong
+
+    def _scored(self, batch: Batch) -> tuple[View, Parts, np.ndarray]:
+        view = self.anchors.view(batch)
+        blended = view.blend(view.centred, self.anchors.centred)
+        named = mentions(batch.index, self.phrases).toarray() * self.trust
+        shift = (
+            self.taught.score(view, self.anchors, len(self.ids)) if len(self.taught.rows) else None
+        )
+        parts = fixed_parts(self.seed.score(view, blended), named, shift, self.tie)
+        parts |= self.student.parts(view, blended)
+        scores = np.where(batch.allowed(self.ids), self.student.total(parts), -99)
+        return view, parts, softmax(scores / self.temperature)
+
+    def decide(self, batch: Batch, taxonomy: Taxonomy) -> list[Decision]:
+        view, _, probabilities = self._scored(batch)
+        readings = self.policy.readings(view, self.anchors, probabilities, self.ids, batch.refused)
+        wordless = np.diff(batch.index.counts.indptr) == 0
+        return [
+            Decision(reason="It has no words to go by.")
+            if empty
+            else self.policy.decide(reading, taxonomy)
+            for reading, empty in zip(readings, wordless, strict=True)
+        ]
+
+    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+        view, parts, probabilities = self._scored(batch)
+        scores = rolled_up(dict(zip(self.ids, probabilities[0].tolist(), strict=True)), taxonomy)
+        near = (self.anchors.hashes[row] for row in view.near[0])
+        neighbours = dict(zip(near, view.similarity[0].tolist(), strict=True))
+        if guess not in self.ids or len(self.ids) < 2:
+            return Evidence(scores, {}, neighbours=neighbours)
+        best = self.ids.index(guess)
+        rival = next(int(c) for c in np.argsort(-probabilities[0], kind="stable") if c != best)
+        evidence = self.student.evidence[view.words.indices][:, [best]].toarray()[:, 0]
+        terms = (self.anchors.vocabulary.terms[column] for column in view.words.indices)
+        gains = view.words.data * (evidence - self.student.baseline[best])
+        words = dict(zip(terms, gains.tolist(), strict=True))
+        for phrase in self.phrases[best]:
+            if len(batch.index.occurrences(phrase)[0]):  # a name in the text counts on its own
+                words |= {
+                    term: max(words.get(term, 0), 0) + float(self.trust[best]) for term in phrase
+                }
+        leads = {name: float(part[0, best] - part[0, rival]) for name, part in parts.items()}
+        direction = self.student.centroids[best] + self.tie * self.seed.names[best]
+        return Evidence(scores, words, leads, neighbours, direction)
+
+    def worth_asking(self, hashes: Collection[str], limit: int) -> list[str]:
+        """The texts whose answers would settle the most doubt: their own and their neighbours'.
+
+        The least sure documents alone are mostly oddities, which teach nothing.
+        """
+        reach = self.links.T.tocsr()  # from a document to those that lean on it
+        doubt = self.doubt.astype(float)
+        open_rows = np.array([text_hash in hashes for text_hash in self.anchors.hashes])
+        chosen = []
+        for _ in range(min(limit, open_rows.sum())):
+            row = int(np.where(open_rows, doubt * (reach @ doubt), -1).argmax())
+            chosen.append(self.anchors.hashes[row])
+            open_rows[row] = False
+            doubt[reach[[row]].indices] /= 2
+            doubt[self.links[[row]].indices] /= 2
+        return chosen

@@ -1,0 +1,166 @@
+"""Learns the adaptive model from a bounded sample of the collection."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from graphcat.classifiers.adaptive import tuning
+from graphcat.classifiers.adaptive.classifier import Adaptive
+from graphcat.classifiers.adaptive.names import Embed, mentions, name_phrases, name_vectors
+from graphcat.classifiers.adaptive.neighbours import Anchors, View
+from graphcat.classifiers.adaptive.scores import Seed, Spreads, Student, Taught, fixed_parts
+from graphcat.classifiers.adaptive.tagging import Policy
+from graphcat.classifiers.base import Batch
+from graphcat.classifiers.profiles import Profiles, Vocabulary
+from graphcat.corrections import Correction
+from graphcat.options import Options
+from graphcat.taxonomy import Taxonomy
+from graphcat.text.vectors import Sparse, softmax, unit
+from graphcat.text.words import Analyzer
+
+
+def sample_rows(
+    hashes: Sequence[str], corrections: Sequence[Correction], categories: int
+) -> list[int]:
+    """Distinct texts, corrected ones first. Going by hash makes it random, yet free of history."""
+    size = min(tuning.SAMPLE, max(tuning.SAMPLE_AT_LEAST, tuning.SAMPLE_CELLS // categories))
+    first: dict[str, int] = {}
+    for row in sorted(range(len(hashes)), key=lambda row: (not corrections[row], hashes[row])):
+        first.setdefault(hashes[row], row)
+    corrected = min(tuning.TAUGHT_AT_MOST, sum(map(bool, corrections)))
+    return list(first.values())[: size + corrected]
+
+
+def learn(
+    taxonomy: Taxonomy,
+    sample: Batch,
+    corrections: Sequence[Correction],
+    profiles: Profiles,
+    embed: Embed,
+    analyzer: Analyzer,
+    options: Options,
+) -> Adaptive:
+    ids = _candidates(taxonomy, corrections)
+    in_context, alone = name_vectors(taxonomy, ids, embed)
+    vocabulary, own = _shared_terms(profiles, sample)
+    anchors, view = Anchors.of(sample, vocabulary)
+    blended = view.blend(view.centred, anchors.centred)
+    each = len(sample) / len(ids)
+
+    seed = _seed(in_context, own[[taxonomy.column[id] for id in ids]], view, blended, each)
+    seeded = seed.score(view, blended)
+    phrases = [name_phrases(taxonomy, id, analyzer) for id in ids]
+    named = mentions(sample.index, phrases).toarray()
+    trust = _trust_in_mentions(named > 0, seeded)
+    named *= trust
+
+    answers = _answers(taxonomy, ids, corrections)
+    taught = _taught(answers, view, anchors)
+    shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
+    start = (
+        seeded + tuning.MENTION_FIRST * named + (0 if shift is None else tuning.TAUGHT_SEED * shift)
+    )
+    scores = Spreads().scaled("start", start)
+
+    tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
+    fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
+    affirmed = (answers > 0).any(axis=1)
+    weights = np.where(affirmed, tuning.TAUGHT_DOCUMENTS, 1)
+    for _ in range(tuning.ROUNDS):
+        student = Student.of(_labels(scores, answers), weights, view, blended, seed.names)
+        scores = student.total(fixed | student.parts(view, blended))
+
+    temperature = tuning.TEMPERATURE * max(float(scores.max(axis=1).mean()), 1) ** 0.25
+    doubt = np.where(affirmed, 0, 1 - softmax(scores / temperature).max(axis=1))
+    policy = Policy.of(view, anchors, in_context, alone, affirmed, options)
+    return Adaptive(
+        ids,
+        anchors,
+        seed,
+        phrases,
+        trust,
+        taught,
+        student,
+        tie,
+        temperature,
+        policy,
+        view.links,
+        doubt,
+    )
+
+
+def _candidates(taxonomy: Taxonomy, corrections: Sequence[Correction]) -> list[str]:
+    """Leaves, and whatever people have used. An "Other" at the top means nothing to learn from."""
+    used = {id for correction in corrections for id in correction.about}
+    leaves = [id for id in taxonomy.ids if not taxonomy.children[id]]
+    meant = {id for id in leaves if taxonomy.parent[id] or not taxonomy.is_catch_all(id)}
+    return [id for id in taxonomy.ids if id in meant or id in used] or leaves
+
+
+def _shared_terms(profiles: Profiles, sample: Batch) -> tuple[Vocabulary, Sparse]:
+    """Only terms in two or more texts can relate one to another. Also the profiles over those."""
+    index, known = sample.index, profiles.vocabulary
+    shared = {index.terms[term] for term in np.flatnonzero(index.holding > 1).tolist()}
+    if profiles.outside:
+        shared |= {known.terms[column] for column in np.unique(profiles.own.indices).tolist()}
+    terms = sorted(shared)
+    columns = np.array([known.column[term] for term in terms], int)
+    return Vocabulary(terms, known.idf[columns], known.unseen), profiles.own[:, columns]
+
+
+def _seed(
+    names: np.ndarray, profiles: Sparse, view: View, blended: np.ndarray, each: float
+) -> Seed:
+    names = unit(names - names.mean(axis=0))
+    name_bias = tuning.NAME_BIAS * names @ blended.mean(axis=0)
+    profile_bias = profiles @ view.words.mean(axis=0) / 2
+    weight = tuning.PROFILE * each / (each + tuning.PROFILE_FADE)
+    return Seed(names, name_bias, profiles, profile_bias, weight, Spreads())
+
+
+def _trust_in_mentions(named: np.ndarray, seeded: np.ndarray) -> np.ndarray:
+    """Each name's weight: for its rarity, for how often authors here name their topic at all,
+    and for how often the documents that use this name are about it by their meaning."""
+    times = named.sum(axis=0)
+    rarity = np.log((len(named) + 1) / (times + 1))
+    naming = named[np.arange(len(named)), seeded.argmax(axis=1)].mean()
+    habit = min(naming / tuning.USUAL_NAMING, 2) ** 3
+    precision = ((softmax(2 * seeded) * named).sum(axis=0) + 1) / (times + 2)
+    return (rarity * habit * np.sqrt(2 * precision)).astype(np.float32)
+
+
+def _answers(taxonomy: Taxonomy, ids: list[str], corrections: Sequence[Correction]) -> np.ndarray:
+    """Documents by candidates: shares of 1 where a person said yes, and -1 where they said no."""
+    column = {id: i for i, id in enumerate(ids)}
+    answers = np.zeros((len(corrections), len(ids)), np.float32)
+    for row, correction in enumerate(corrections):
+        if correction:
+            refused = taxonomy.with_descendants(taxonomy.column.keys() & correction.not_about)
+            about = [column[id] for id in correction.about if id in column]
+            answers[row, [column[id] for id in refused if id in column]] = -1
+            answers[row, about] = 1 / max(1, len(about))
+    return answers
+
+
+def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
+    rows = np.flatnonzero(answers.any(axis=1))[: tuning.TAUGHT_AT_MOST]
+    columns = np.flatnonzero(answers[rows].any(axis=0))
+    taught = Taught(rows, columns, np.empty((0, 0)), np.empty(0))
+    if len(rows):
+        kernel, targets = taught.kernel(view, anchors), answers[np.ix_(rows, columns)]
+        # Among more categories, the leader stands further out, so it takes more to pass it.
+        reach = min(answers.shape[1], len(columns) + 8) ** 0.5
+        targets = targets - targets.mean(axis=0) * len(columns) / answers.shape[1]
+        weights = reach * np.linalg.solve(kernel[rows] + np.eye(len(rows)), targets)
+        taught.weights = weights.astype(np.float32)
+        # Corrections are no fair sample, so they do not say which category is common.
+        taught.bias = tuning.TAUGHT_CENTRING * kernel.mean(axis=0) @ taught.weights
+    return taught
+
+
+def _labels(scores: np.ndarray, answers: np.ndarray) -> Sparse:
+    labels = softmax(np.where(answers < 0, -99, scores) / tuning.SHARPNESS)
+    affirmed = (answers > 0).any(axis=1)
+    labels[affirmed] = answers[affirmed].clip(0)
+    return Sparse(labels * (labels > 0.02))

@@ -1,0 +1,57 @@
+"""Every tuned constant of the adaptive method, each with what it trades.
+
+Weights apply to scores that are scaled to unit spread. `benchmarks/accuracy.py` measures them.
+"""
+
+# The sample that is learnt from. Larger learns a little more, in quadratic time and memory.
+SAMPLE = 8000
+SAMPLE_CELLS = 12_000_000  # documents times categories; shrinks the sample for large taxonomies
+SAMPLE_AT_LEAST = 200
+
+# Neighbours.
+CENTRING = 0.5  # of the mean document is removed; all of it would erase a dominant topic
+NEIGHBOURS = 15
+NEIGHBOUR_PULL = 28.0  # times mean squared similarity, against 1 for the document itself
+ANCHOR_TERMS = 150  # kept for each sample document; fewer is quicker, and misses shared words
+
+# The seed, from the names.
+NAME_BIAS = 0.2  # of a name's mean score is removed; all of it would force equal class sizes
+PROFILE = 0.2  # Wetzker's cosine; more helps jargon, and hurts short texts
+PROFILE_FADE = 10  # documents a category at which profiles get half of that weight
+MENTION_FIRST = 0.3  # a name in the text, in the first round
+MENTION = 0.55  # and later; more helps where authors name their topic, and hurts elsewhere
+USUAL_NAMING = 0.3  # the share of documents naming their guess at which mentions weigh as above
+
+# Self-training.
+ROUNDS = 10
+SHARPNESS = 0.25  # the softmax temperature of training labels
+SEED = 0.6  # the tie to the names at 50 documents a category; looser drifts, tighter learns less
+SEED_FADE = 0.4  # how quickly that tie loosens as documents a category grow
+NAME_DOCUMENTS = 2.0  # a name counts as this many documents in its centroid
+BAYES_SMOOTHING = 0.3  # of the mean class's mass
+VOTE = 0.35  # the neighbours' labels; more follows clusters, and swallows small categories
+SIZE = 0.4  # the log of a category's size; more helps skewed collections, and hurts even ones
+
+# Corrections.
+TAUGHT_DOCUMENTS = 3.0  # a corrected document counts as this many
+TAUGHT_SEED = 0.6  # kernel ridge in the seed; more lets a few odd corrections move too much
+TAUGHT_FINAL = 0.15  # and beside it, where it does not fade with the seed
+TAUGHT_CENTRING = (
+    0.5  # of its mean is removed; none lets many corrections of one category swamp all
+)
+TAUGHT_AT_MOST = 3000  # the ridge is cubic in this
+
+# Tags.
+TEMPERATURE = 0.66  # times the fourth root of the mean top score, this calibrates confidence
+SURE_ENOUGH = 0.4  # near half of the usual F1, which is where one more tag stops paying
+MOST_TAGS = 5
+OFF_TOPIC_GAP = 0.155  # under the median fit; smaller leaves more real documents untagged
+OFF_TOPIC_SHARE = 0.2  # of the median fit, for broad names whose cosines are all low
+CATCH_ALL_SHARE = 0.5  # the same where the user has an "Other" to take such documents
+INNER_LEAD = 0.08  # by which a parent's name must beat all below it to be the answer itself
+SECOND_TOPIC = 0.8  # of the best name's cosine, at which an unrelated name applies as well
+UNRELATED = 0.3  # the cosine between two names under which they are separate topics
+SECOND_FIT = 0.8  # of the median fit, which both topics must reach
+SECOND_FLOOR = 0.22  # and as a cosine
+POOR_FIT = 0.75  # of the median fit, under which it matters whether a document has company
+LONELY = 0.7  # of the median similarity to neighbours, under which it has little

@@ -1,0 +1,1 @@
+"""Chen and Lin's keyword sequences."""

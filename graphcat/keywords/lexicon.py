@@ -1,0 +1,98 @@
+"""The collection's words and phrases that could be keywords, with their hit counts."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from graphcat.keywords.distances import ngd
+from graphcat.text.index import Index, commonest
+from graphcat.text.words import common_words, spell
+
+JOIN_BELOW = 0.55  # NGD; higher joins more phrases, and more chance pairs
+_WELL_FORMED = re.compile(r"[^\W\d_]{2,24}(?:['’][^\W\d_]+)?|[A-Z][\w&+#.]{1,9}|\.NET")
+_DEBRIS = re.compile(r"(\w)\1\1|^[b-df-hj-np-tv-xz]{3,}s?$|\d{3}|'(?:ll|ve|re|d|t|m)$")
+
+
+@dataclass
+class Lexicon:
+    size: int
+    keys: list[str]  # stems, with spaces between those of a phrase
+    names: list[str]
+    hits: list[int]
+    repeats: list[float]  # mean occurrences in the documents that hold it
+
+    @cached_property
+    def row(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    @classmethod
+    def of(cls, index: Index, language: str) -> "Lexicon":
+        """Holds what two or more documents share."""
+        lexicon = cls(len(index), [], [], [], [])
+        totals = np.bincount(index.stream, minlength=len(index.terms))
+        usable = np.zeros(len(index.terms), bool)
+        for term in np.flatnonzero(index.holding > 1).tolist():
+            name = index.spelling(index.terms[term])
+            usable[term] = is_presentable(name) or (len(name) == 1 and not name.islower())
+            lexicon._add(index.terms[term], name, index.holding[term], totals[term])
+        lexicon._add_phrases(index, usable, common_words(language))
+        return lexicon
+
+    def _add(self, key: str, name: str, hits: int, total: int) -> None:
+        self.keys.append(key)
+        self.names.append(name)
+        self.hits.append(int(hits))
+        self.repeats.append(round(float(total / hits), 3))
+
+    def _add_phrases(self, index: Index, usable: np.ndarray, common: frozenset[str]) -> None:
+        """Joins adjacent words whose NGD is small, then overlapping pairs likewise."""
+        stream, width = index.stream, len(index.terms)
+        at = np.flatnonzero(usable[stream[:-1]] & usable[stream[1:]])
+        left, right = stream[at].astype(np.int64), stream[at + 1]
+        pair, hits = _phrase_hits(index, at, left * width + right)
+        joined = _close(index.holding[left], index.holding[right], hits, len(index)) & (
+            left != right
+        )
+        at, pair, hits = at[joined], pair[joined], hits[joined]
+        self._add_at(index, at, hits, 2, common)
+
+        first = np.flatnonzero(np.diff(at) == 1)
+        _, triple_hits = _phrase_hits(index, at[first], pair[first] * width + stream[at[first] + 2])
+        # Three words are one keyword only if one of the pairs is seldom seen without the third.
+        whole = (triple_hits > 1) & (2 * triple_hits > np.minimum(hits[first], hits[first + 1]))
+        self._add_at(index, at[first][whole], triple_hits[whole], 3, common)
+
+    def _add_at(
+        self, index: Index, at: np.ndarray, hits: np.ndarray, length: int, common: frozenset[str]
+    ) -> None:
+        columns = [index.tokens[at + step].tolist() for step in range(length)]
+        spellings = defaultdict(list)
+        for (count, *words), times in Counter(zip(hits.tolist(), *columns, strict=True)).items():
+            key = " ".join(index.terms[index.word_terms[word]] for word in words)
+            spellings[key, count].append((spell([index.words[word] for word in words]), times))
+        for (key, count), found in sorted(spellings.items()):
+            name = commonest(found)
+            if not common.issuperset(re.split(r"[ -]", name.lower())):
+                self._add(key, name, count, sum(times for _, times in found))
+
+
+def is_presentable(name: str) -> bool:
+    """Whether a word looks like one: not a number, a code, or an abbreviation such as "mln"."""
+    if not name.isascii():
+        return len(name) > 1 and not any(map(str.isdigit, name))
+    long_enough = len(name) > 2 or name.isupper()
+    return long_enough and bool(_WELL_FORMED.fullmatch(name)) and not _DEBRIS.search(name)
+
+
+def _close(hits_x: np.ndarray, hits_y: np.ndarray, hits_xy: np.ndarray, size: int) -> np.ndarray:
+    return (hits_xy > 1) & (ngd(hits_x, hits_y, hits_xy, size + 1) < JOIN_BELOW)
+
+
+def _phrase_hits(index: Index, at: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each occurrence, its phrase's number and how many documents hold that phrase."""
+    _, phrase = np.unique(codes, return_inverse=True)
+    in_document = np.unique(phrase * len(index) + index.rows_at(at))
+    return phrase, np.bincount(in_document // len(index))[phrase]

@@ -1,0 +1,133 @@
+"""What remote sources share: polite requests, and answers that are asked for only once."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any, Protocol, TypeVar
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import requests
+
+from graphcat import __version__
+from graphcat.digests import digest
+from graphcat.errors import InputError, SourceError
+from graphcat.progress import Progress
+from graphcat.sources.base import Source
+from graphcat.text.words import Analyzer
+
+TIMEOUT = (5, 30)  # seconds to connect, and to answer
+ATTEMPTS = 4
+LONGEST_WAIT = 300  # seconds; a server that asks for more is taken to be down
+_Question = TypeVar("_Question")
+
+
+class Answers(Protocol):
+    """Where a source's answers are kept."""
+
+    def get(self, keys: Sequence[str]) -> dict[str, Any]: ...
+
+    def put(self, answers: dict[str, Any]) -> None: ...
+
+
+class Busy(Exception):
+    """An answer that is partial, or that asks to be asked again."""
+
+
+class RemoteSource(Source):
+    kind: str
+    interval = 0.0  # the least seconds between requests
+
+    def __init__(self, url: str, language: str, answers: Answers, progress: Progress) -> None:
+        try:
+            parts = urlsplit(url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise InputError(f"The {self.kind} address must look like https://host:port/path.")
+        self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+        self.parameters = dict(parse_qsl(parts.query))  # these may hold a key, so are never shown
+        self.name = f"{self.kind}:{self.url}"
+        self.identity = digest(self.name, language, self.parameters.get("fields"))
+        self.language, self.analyzer = language, Analyzer(language)
+        self.answers, self.progress = answers, progress
+        self.session = requests.Session()
+        self.session.headers["User-Agent"] = user_agent()
+        user = unquote(parts.username or "") or os.environ.get("GRAPHCAT_SOURCE_USERNAME")
+        password = unquote(parts.password or "") or os.environ.get("GRAPHCAT_SOURCE_PASSWORD", "")
+        self.session.auth = (user, password) if user else None
+        self._last_request = 0.0
+
+    def remembered(
+        self,
+        what: str,
+        questions: Sequence[_Question],
+        ask: Callable[[list[_Question]], list[Any]],
+        at_once: int = 1,
+    ) -> Iterator[Any]:
+        """Each question's answer. Those not yet kept are asked for, and kept as they come."""
+        keys = [digest(self.identity, what, question) for question in questions]
+        known = self.answers.get(keys)
+        wanted = {k: q for k, q in zip(keys, questions, strict=True) if k not in known}
+        pending = list(wanted)
+        for start in range(0, len(pending), at_once):
+            some = pending[start : start + at_once]
+            fresh = dict(zip(some, ask([wanted[key] for key in some]), strict=True))
+            self.answers.put(fresh)
+            known |= fresh
+        return (known[key] for key in keys)
+
+    def announce(self, requests_at_most: int) -> None:
+        minutes = requests_at_most * max(self.interval, 0.1) / 60
+        if minutes >= 1:
+            self.progress.note(
+                f"Asking {self.name} takes up to {requests_at_most:,} requests, about "
+                f"{minutes:,.0f} min. Answers are kept, so an interrupted run resumes."
+            )
+
+    def request(self, method: str, path: str, read: Callable[[Any], Any], **options: Any) -> Any:
+        """`read` takes the JSON answer apart, and raises Busy to have it asked for again."""
+        cause, wait = "", 0.0
+        for attempt in range(ATTEMPTS):
+            time.sleep(max(wait, self._last_request + self.interval - time.monotonic(), 0))
+            self._last_request, wait = time.monotonic(), 0.5 * 2**attempt
+            try:
+                response = self.session.request(method, self.url + path, timeout=TIMEOUT, **options)
+                wait = max(wait, _retry_after(response))
+                if response.status_code == 429 or response.status_code >= 500:
+                    raise Busy(f"HTTP {response.status_code}")
+                if not response.ok:
+                    raise SourceError(self.refusal(response.status_code))
+                return read(response.json())
+            except Busy as busy:
+                cause = str(busy)
+            except (requests.JSONDecodeError, KeyError, TypeError, AttributeError):
+                raise SourceError(f"{self.name} does not answer as {self.kind} does.") from None
+            except requests.RequestException as error:  # its text may quote credentials
+                cause = type(error).__name__
+            if wait > LONGEST_WAIT:
+                cause += f"; it asks for a pause of {wait:.0f} s"
+                break
+        raise SourceError(f"{self.name} gave no full answer ({cause}). Run again later.")
+
+    def refusal(self, status: int) -> str:
+        remedy = "credentials" if status in (401, 403) else "address"
+        return f"{self.name} refused the request (HTTP {status}). Check the {remedy}."
+
+
+def user_agent() -> str:
+    contact = os.environ.get("GRAPHCAT_CONTACT")
+    agent = f"graphcat/{__version__}" + (f" ({contact})" if contact else "")
+    return f"{agent} requests/{requests.__version__}"
+
+
+def _retry_after(response: requests.Response) -> float:
+    value = response.headers.get("Retry-After", "0")
+    try:
+        if value.isdigit():
+            return float(value)
+        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError):
+        return 0
