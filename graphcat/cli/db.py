@@ -1,0 +1,78 @@
+"""`graphcat db ...`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graphcat.cli.groups import Opened
+from graphcat.cli.terminal import say, show
+from graphcat.errors import WouldLoseWork
+
+if TYPE_CHECKING:
+    from graphcat.server.local import Address
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+def _show(address: "Address | None") -> None:
+    if address:
+        show(f"Neo4j is running at {address.uri}, with Browser at {address.browser}/browser/")
+        show("`graphcat browse` gives the login.")
+    else:
+        show("Neo4j is not running.")
+
+
+def start(workspace: Opened) -> None:
+    """Start the local server, and keep it running until `db stop`.
+
+    Example: graphcat db start
+    """
+    _show(workspace.db_start())
+
+
+def stop(workspace: Opened) -> None:
+    """Stop the local server.
+
+    Example: graphcat db stop
+    """
+    say("Stopped Neo4j." if workspace.db_stop() else "Neo4j is not running.")
+
+
+def status(workspace: Opened) -> None:
+    """Say whether the local server runs, and where.
+
+    Example: graphcat db status
+    """
+    _show(workspace.db_status())
+
+
+def dump(
+    workspace: Opened,
+    file: File,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the file.")] = False,
+) -> None:
+    """Write the whole database to one file.
+
+    Example: graphcat db dump backup.dump
+    """
+    from graphcat.files.output import require_folder
+
+    require_folder(file)
+    if file.exists() and not force:
+        raise WouldLoseWork(f"{file} exists. Name another file, or add --force.")
+    workspace.db_dump(file)
+    say(f"Wrote {file}.")
+
+
+def restore(
+    workspace: Opened,
+    file: File,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite the workspace's data.")] = False,
+) -> None:
+    """Load a dump into an empty workspace.
+
+    Example: graphcat db restore backup.dump
+    """
+    workspace.db_restore(file, force=force)
+    say(f"Restored {file}.")

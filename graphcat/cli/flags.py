@@ -1,0 +1,113 @@
+"""Options that several commands share, each defined once."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    jsonl = "jsonl"
+
+
+class Method(StrEnum):
+    adaptive = "adaptive"
+    flat = "flat"
+    levelwise = "levelwise"
+    sequence = "sequence"
+
+
+class Distance(StrEnum):
+    gcd = "gcd"
+    agcd = "agcd"
+
+
+class Edges(StrEnum):
+    closest = "closest"
+    spread = "spread"
+
+
+def _option(help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, metavar=metavar, show_default=False, **more)
+
+
+Text = str | None
+Texts = list[str] | None
+
+Home = Annotated[Path | None, _option("The workspace folder [.graphcat, or GRAPHCAT_HOME].", "DIR")]
+Uri = Annotated[Text, _option("Your own Neo4j server instead [GRAPHCAT_URI].", "ADDRESS")]
+TaxonomyName = Annotated[
+    Text, _option("Which taxonomy, if there are several.", "NAME", "--taxonomy")
+]
+FormatFlag = Annotated[
+    Format | None, _option("A table on a terminal, else CSV or JSON Lines.", None, "--format")
+]
+Output = Annotated[
+    Path | None, _option("Write a file; its extension picks the format.", "FILE", "--output", "-o")
+]
+Where = Annotated[
+    Texts, _option("Only documents with year>=2024, status=open... Repeatable.", "TEST")
+]
+Language = Annotated[Text, _option("Such as de. The workspace keeps it [detected].", "CODE")]
+Long = Annotated[bool, _option("One row a tag, not one a document.", None, "--long")]
+
+Name = Annotated[Text, _option("The taxonomy's name [its file's].", "NAME", "--name")]
+Move = Annotated[Texts, _option("Carry a category's corrections over. Repeatable.", "OLD=NEW")]
+Replace = Annotated[
+    bool, _option("Overwrite unrelated data of the same name or ids.", None, "--replace")
+]
+Force = Annotated[bool, _option("Go on even if corrections are dropped.", None, "--force")]
+Sync = Annotated[
+    bool, _option("Also remove documents that have gone from these paths.", None, "--sync")
+]
+Yes = Annotated[bool, _option("Let --sync remove corrected documents unasked.", None, "--yes")]
+
+IdColumn = Annotated[Text, _option("The column of ids.", "COLUMN")]
+TitleColumn = Annotated[Text, _option("The column of titles.", "COLUMN")]
+TextColumn = Annotated[Texts, _option("A column of text. Repeatable.", "COLUMN")]
+FileColumn = Annotated[Text, _option("A column that names each row's file.", "COLUMN")]
+IdPrefix = Annotated[str, _option("Put this before every id.", "TEXT")]
+LabelColumn = Annotated[Text, _option("The column of labels, several to a cell.", "COLUMN")]
+
+MethodFlag = Annotated[Method, _option("How to classify [adaptive].", None, "--method")]
+New = Annotated[
+    bool, _option("Tag only new and changed documents, from what is learnt.", None, "--new")
+]
+Source = Annotated[
+    Text,
+    _option(
+        "Learn from a corpus path, wikipedia, or mediawiki:, searxng: or opensearch: and a URL.",
+        "WHERE",
+    ),
+]
+SourceCounts = Annotated[
+    bool, _option("Take keyword hit counts from the source too.", None, "--source-counts")
+]
+SendWords = Annotated[
+    bool,
+    _option(
+        "Count at a remote source. This sends it words from your documents.",
+        None,
+        "--send-document-words",
+    ),
+]
+Pages = Annotated[int, _option("Search results a category [20].", "N", min=1, max=1000)]
+Alpha = Annotated[float, _option("Levelwise: lower gives more tags; try 0.2 [inf].", "A")]
+Top = Annotated[int | None, _option("At most this many tags a document.", "N", min=1)]
+MinConfidence = Annotated[
+    float | None, _option("Leave out tags less sure than this.", "P", min=0, max=1)
+]
+Exclude = Annotated[Texts, _option("Leave out a category and its branch. Repeatable.", "CATEGORY")]
+Examples = Annotated[Path | None, _option("Sequence: example ids and categories.", "FILE")]
+Model = Annotated[Text, _option("An embedding model's Hugging Face name, or its folder.", "NAME")]
+NoKeywords = Annotated[bool, _option("Skip the keyword graph.", None, "--no-keywords")]
+DistanceFlag = Annotated[Distance | None, _option("Between keywords [gcd].", None, "--distance")]
+EdgesFlag = Annotated[
+    Edges | None, _option("Which keyword pairs to keep [closest].", None, "--edges")
+]
+EdgeShare = Annotated[
+    float | None, _option("The share of keyword pairs to keep [0.75].", "P", min=0.01, max=1)
+]

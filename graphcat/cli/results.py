@@ -1,0 +1,184 @@
+"""Commands that give tags, keywords and measures."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from graphcat.cli import flags
+from graphcat.cli.groups import ColumnChoice, Listed, Opened, Variant
+from graphcat.cli.terminal import end_with_skipped, say, show
+from graphcat.progress import counted
+
+if TYPE_CHECKING:
+    from graphcat import Workspace
+    from graphcat.cli.listing import Listing
+    from graphcat.evaluation.measures import Evaluation
+
+
+def write_tags(
+    workspace: "Workspace",
+    listing: "Listing",
+    records: Iterable[dict[str, Any]],
+    *,
+    long: bool,
+    columns: list[str] | None = None,
+) -> None:
+    from graphcat.steps.exporting import flat_rows
+
+    format = listing.format("jsonl")
+    if format == "table":
+        hidden = {"taxonomy", "tag_id", *(["keywords"] if columns is not None else [])}
+        rows = flat_rows(records, [], long=long)
+        records = ({key: value for key, value in row.items() if key not in hidden} for row in rows)
+    elif format == "csv" or long:
+        records = flat_rows(records, workspace.columns() if columns is None else columns, long=long)
+    listing.write(workspace, records, "jsonl")
+
+
+def export(
+    workspace: Opened,
+    listing: Listed,
+    long: flags.Long = False,
+    where: flags.Where = None,
+    taxonomy: flags.TaxonomyName = None,
+) -> None:
+    """List every document with its tags.
+
+    Example: graphcat export -o tags.csv --where "year>=2024"
+    """
+    write_tags(
+        workspace, listing, workspace.export(where=where or (), taxonomy=taxonomy), long=long
+    )
+
+
+def keywords(
+    workspace: Opened,
+    variant: Variant,
+    listing: Listed,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID...]")] = None,
+) -> None:
+    """List documents' keyword sequences, and their other keywords.
+
+    Example: graphcat keywords a17
+    """
+    listing.write(workspace, workspace.keywords(*ids or (), options=variant))
+
+
+def evaluate(
+    workspace: Opened,
+    columns: ColumnChoice,
+    listing: Listed,
+    gold: Annotated[
+        Path | None, typer.Argument(metavar="[GOLD]", help="Ids and their true labels.")
+    ] = None,
+    label_column: flags.LabelColumn = None,
+    where: flags.Where = None,
+    taxonomy: flags.TaxonomyName = None,
+) -> None:
+    """Measure the tags against gold labels.
+
+    Example: graphcat evaluate gold.csv
+    """
+    found = workspace.evaluate(
+        gold, label_column=label_column, columns=columns, where=where or (), taxonomy=taxonomy
+    )
+    if listing.given in ("jsonl", "json"):
+        listing.write(workspace, [asdict(found)])
+    elif listing.given == "csv" or listing.output:
+        listing.write(workspace, _measures(found) + _by_category(found))
+    else:
+        _show_evaluation(found)
+    end_with_skipped(found.skipped)
+
+
+def _measures(found: "Evaluation") -> list[dict[str, Any]]:
+    levels = {f"level {level}": scores for level, scores in found.by_level.items()}
+    groups = {"micro": found.micro, "macro": found.macro} | levels
+    return [{"scope": scope} | asdict(scores) for scope, scores in groups.items()]
+
+
+def _by_category(found: "Evaluation") -> list[dict[str, Any]]:
+    return [{"scope": path} | asdict(scores) for path, scores in found.by_category.items()]
+
+
+def _show_evaluation(found: "Evaluation") -> None:
+    from graphcat.cli.listing import print_table
+
+    confusions = [
+        {"gold": gold, "guess": guess, "documents": n} for gold, guess, n in found.confusions
+    ]
+    for rows in filter(None, (_by_category(found), confusions, _measures(found))):
+        print_table(rows)
+        show()
+    show(f"Top-1 accuracy: {found.accuracy:.3f} on {counted(found.documents, 'document')}")
+    show(
+        f"Untagged: {found.untagged:,}. Left out: {found.corrected:,} corrected, {found.unlabelled:,} without a label."
+    )
+
+
+def report(
+    workspace: Opened,
+    columns: ColumnChoice,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The page.")
+    ] = Path("report.html"),
+    gold: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add measures against these labels.")
+    ] = None,
+    label_column: flags.LabelColumn = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Add counts by month or by value.")
+    ] = None,
+    where: flags.Where = None,
+    taxonomy: flags.TaxonomyName = None,
+) -> None:
+    """Write one self-contained HTML page about the tags.
+
+    Example: graphcat report --by date -o report.html
+    """
+    from graphcat.cli.listing import protect_inputs
+    from graphcat.files.output import replacing
+
+    protect_inputs(workspace, output)
+    found = None
+    if gold or label_column:
+        found = workspace.evaluate(
+            gold, label_column=label_column, columns=columns, where=where or (), taxonomy=taxonomy
+        )
+    with replacing(output) as stream:
+        stream.write(
+            workspace.report(evaluation=found, by=by, where=where or (), taxonomy=taxonomy)
+        )
+    say(f"Wrote {output}.")
+    end_with_skipped(found.skipped if found else ())
+
+
+def status(workspace: Opened, listing: Listed) -> None:
+    """Show counts, and any unfinished work.
+
+    Example: graphcat status
+    """
+    found = workspace.status()
+    if listing.given in ("jsonl", "json"):
+        listing.write(workspace, [asdict(found)])
+        return
+    if listing.given == "csv" or listing.output:
+        listing.write(workspace, found.taxonomies)
+        return
+    language = f", language {found.language}" if found.language else ""
+    show(f"{counted(found.documents, 'document')}, {counted(found.keywords, 'keyword')}{language}")
+    for row in found.taxonomies:
+        counts = ", ".join(
+            f"{row[key]:,} {key}" for key in ("tagged", "untagged", "unscored", "corrected")
+        )
+        method = f" ({row['method']})" if row["method"] else ""
+        show(
+            f"Taxonomy '{row['name']}': {counted(row['categories'], 'category')}; {counts}{method}"
+        )
+    if found.running:
+        show(f"Running: {found.running}")
+    for line in found.unfinished:
+        show(f"Unfinished: {line}")

@@ -1,0 +1,105 @@
+"""What a command did, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from graphcat.cli.terminal import say, show
+from graphcat.progress import counted, some
+
+if TYPE_CHECKING:
+    from graphcat.steps.classifying import Classified
+    from graphcat.steps.ingesting import Ingested
+    from graphcat.taxonomy import Taxonomy
+    from graphcat.taxonomy.changes import Changes
+
+_TREE_LINES = 80
+
+
+def tell_changes(changes: Changes) -> None:
+    taxonomy = changes.taxonomy
+    tops, depth = len(taxonomy.children[None]), max(taxonomy.level.values())
+    size = f"{counted(len(taxonomy), 'category')}, {tops:,} at the top, {counted(depth, 'level')}"
+    say(f"Taxonomy '{taxonomy.name}': {size}{'' if changes.any else '; unchanged'}.")
+    if changes.removed or len(changes.added) < len(taxonomy):
+        for verb in ("added", "removed", "changed"):
+            if paths := getattr(changes, verb):
+                say(f"  {len(paths):,} {verb}: {some(paths)}")
+
+
+def tell_ingested(done: Ingested) -> None:
+    removed = f", {done.removed:,} removed" if done.removed else ""
+    say(
+        f"Documents: {done.new:,} new, {done.changed:,} changed, {done.unchanged:,} unchanged{removed}."
+    )
+
+
+def tell_classified(done: Classified, *, tree: bool = True) -> None:
+    from graphcat.keywords.purity import PURE
+
+    for base in done.bases:
+        impure = "; none reached 4, so this is the purest" * (base["purity"] < PURE)
+        say(
+            f"Base for {done.taxonomy.path[base['category']]}: {', '.join(base['keywords'])} "
+            f"(from {base['document']}; purity {base['purity']:.1f} of 5{impure})"
+        )
+    if done.without_pages:
+        say(
+            f"No page found for {counted(len(done.without_pages), 'category')}: "
+            f"{some(done.without_pages)}. `graphcat taxonomy show --pages` shows all."
+        )
+    if done.scored:
+        say(f"Scored {counted(done.scored, 'document')} by the {done.method} method.")
+    else:
+        say("Nothing has changed, so the tags stand.")
+    if done.moves:
+        say(f"{counted(done.moves.total(), 'document')} moved, chiefly:")
+        for (before, after), count in done.moves.most_common(5):
+            say(f"  {count:,} from {before} to {after}")
+    if tree:
+        _show_counts(done)
+
+
+def _show_counts(done: Classified) -> None:
+    taxonomy = done.taxonomy
+    shown = taxonomy.ids
+    if len(shown) > _TREE_LINES:
+        used = sorted(
+            filter(done.counts.get, shown), key=lambda id: (-done.counts[id], taxonomy.level[id])
+        )
+        shown = used[:_TREE_LINES]
+    show(f"{taxonomy.name}: {counted(done.documents, 'document')}, {done.untagged:,} untagged")
+    show_tree(taxonomy, {id: done.counts[id] for id in shown}, largest_first=True)
+    if len(shown) < len(taxonomy):
+        show(
+            f"{len(taxonomy) - len(shown):,} smaller or empty categories: see `graphcat taxonomy show`."
+        )
+
+
+def show_tree(
+    taxonomy: Taxonomy,
+    counts: Mapping[str, int],
+    notes: Mapping[str, list[str]] | None = None,
+    *,
+    largest_first: bool = False,
+) -> None:
+    """The categories in `counts`, each once, on its own path."""
+
+    def lines(parent: str | None, indent: str) -> Iterator[tuple[str, str, str]]:
+        ids = [
+            id for id in taxonomy.children[parent] if id in counts and taxonomy.parent[id] == parent
+        ]
+        if largest_first:
+            ids.sort(key=lambda id: -counts[id])
+        for id in ids:
+            branch, below = ("└── ", "    ") if id == ids[-1] else ("├── ", "│   ")
+            yield id, indent + branch + taxonomy[id].name, indent + below
+            yield from lines(id, indent + below)
+
+    rows = list(lines(None, ""))
+    width = min(70, max((len(label) for _, label, _ in rows), default=0))
+    for id, label, indent in rows:
+        show(f"{label:<{width}} {counts[id]:>7,}")
+        for note in (notes or {}).get(id, ()):
+            show(f"{indent}  · {note}")

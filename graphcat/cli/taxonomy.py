@@ -1,0 +1,92 @@
+"""`graphcat taxonomy ...`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphcat.cli import flags, summaries
+from graphcat.cli.groups import Listed, Opened
+from graphcat.cli.terminal import say
+
+
+class Shape(StrEnum):
+    table = "table"
+    paths = "paths"
+    csv = "csv"
+    jsonl = "jsonl"
+
+
+def add(
+    workspace: Opened,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    name: flags.Name = None,
+    language: flags.Language = None,
+    move: flags.Move = None,
+    replace: flags.Replace = False,
+    force: flags.Force = False,
+) -> None:
+    """Add a taxonomy, or update the one of the same name.
+
+    Example: graphcat taxonomy add topics.txt --move "Bills=Billing"
+    """
+    summaries.tell_changes(
+        workspace.add_taxonomy(
+            file, name=name, language=language, move=move or (), replace=replace, force=force
+        )
+    )
+
+
+def list_(workspace: Opened, listing: Listed) -> None:
+    """List the taxonomies.
+
+    Example: graphcat taxonomy list
+    """
+    listing.write(workspace, workspace.taxonomies())
+
+
+def show(
+    workspace: Opened,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    pages: Annotated[
+        bool, typer.Option("--pages", help="Name the pages that each learnt from.")
+    ] = False,
+    format: Annotated[Shape | None, typer.Option(help="A tree of counts unless given.")] = None,
+    output: flags.Output = None,
+    taxonomy: flags.TaxonomyName = None,
+) -> None:
+    """Show a taxonomy as a tree of counts, as paths, or as a CSV that reads back the same.
+
+    Example: graphcat taxonomy show --format paths
+    """
+    from graphcat.cli.listing import Listing
+    from graphcat.taxonomy.writing import parent_rows
+
+    chosen = workspace.taxonomy(name or taxonomy)
+    if output and not format and output.suffix.lower() == ".txt":
+        format = Shape.paths
+    listing = Listing(format and format.value, output)
+    if listing.given == "paths":
+        listing.write(workspace, ({"path": path} for path in chosen.path.values()))
+    elif listing.given == "csv":
+        listing.write(workspace, parent_rows(chosen))
+    elif output or listing.given == "jsonl":
+        listing.write(workspace, workspace.categories(chosen.name))
+    else:
+        rows = workspace.categories(chosen.name)
+        learnt = {row["id"]: row["pages"] or ["no page found"] for row in rows if pages}
+        summaries.show_tree(chosen, {row["id"]: row["documents"] for row in rows}, learnt)
+
+
+def remove(
+    workspace: Opened,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    force: flags.Force = False,
+) -> None:
+    """Remove a taxonomy and its tags. The documents stay.
+
+    Example: graphcat taxonomy remove topics
+    """
+    workspace.remove_taxonomy(name, force=force)
+    say(f"Removed the taxonomy '{name}'.")

@@ -1,0 +1,1 @@
+"""One HTML page, for someone who will never open Neo4j."""

@@ -1,0 +1,1 @@
+"""The jobs behind the commands. Each joins readers, methods and the store."""

@@ -1,0 +1,375 @@
+"""The Python API: one method a command.
+
+Steps are imported where they are used, so that a quick command loads only what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphcat.connection import Connection
+from graphcat.corrections import Edit
+from graphcat.documents import Columns, Document
+from graphcat.errors import InputError, WouldLoseWork
+from graphcat.options import KeywordOptions, Options
+from graphcat.progress import Progress
+from graphcat.server import backup
+from graphcat.server.local import Address
+from graphcat.steps import exporting, querying, status
+from graphcat.steps.querying import Login
+from graphcat.store import documents, features, keywords, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.store.lease import holder, lease
+from graphcat.taxonomy import Taxonomy
+from graphcat.text.language import language_code
+
+if TYPE_CHECKING:
+    from graphcat.evaluation.measures import Evaluation
+    from graphcat.steps.classifying import Classified
+    from graphcat.steps.correcting import Corrected
+    from graphcat.steps.explaining import Explanation
+    from graphcat.steps.ingesting import Ingested
+    from graphcat.steps.suggesting import Suggested
+    from graphcat.taxonomy.changes import Changes
+
+FilePath = str | Path
+Record = dict[str, Any]
+_USUAL = Columns()
+
+
+class Workspace:
+    """Documents, taxonomies and tags: in the folder `home`, or on the server at `uri`."""
+
+    def __init__(
+        self,
+        home: FilePath | None = None,
+        *,
+        uri: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._progress = progress or Progress()
+        self._connection = Connection(home, uri, self._progress)
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _open(self, *, create: bool = False, language: str | None = None) -> Database:
+        code = language and language_code(language)
+        db = self._connection.open(create=create)
+        if code:
+            db.write("set_marker", properties={"language": code})
+        return db
+
+    def _with(self, taxonomy: str | None) -> tuple[Database, Taxonomy]:
+        db = self._open()
+        return db, taxonomies.load(db, taxonomies.choose(db, taxonomy))
+
+    def run(
+        self,
+        taxonomy: FilePath,
+        *paths: FilePath,
+        name: str | None = None,
+        language: str | None = None,
+        columns: Columns = _USUAL,
+        move: Sequence[str] = (),
+        replace: bool = False,
+        force: bool = False,
+        sync: bool = False,
+        confirm: Callable[[list[str]], bool] = lambda corrected: False,
+        new: bool = False,
+        **options: Any,
+    ) -> tuple[Changes, Ingested, Classified]:
+        """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
+        from graphcat.steps.collection import Collection
+        from graphcat.taxonomy.reading import read_taxonomy
+
+        Options(**options)  # mistakes in these two should not wait for a long ingest
+        read_taxonomy(taxonomy, name)
+        ingested = self.ingest(
+            *paths,
+            language=language,
+            columns=columns,
+            replace=replace,
+            sync=sync,
+            confirm=confirm,
+            ignore=[taxonomy],
+        )
+        _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
+        changes = self.add_taxonomy(taxonomy, name=name, move=move, replace=replace, force=force)
+        return changes, ingested, self.classify(changes.taxonomy.name, new=new, **options)
+
+    def add_taxonomy(
+        self,
+        path: FilePath,
+        *,
+        name: str | None = None,
+        language: str | None = None,
+        move: Sequence[str] = (),
+        replace: bool = False,
+        force: bool = False,
+    ) -> Changes:
+        """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs."""
+        from graphcat.documents.finding import relative_name
+        from graphcat.steps.editing import add_taxonomy
+        from graphcat.taxonomy.reading import read_taxonomy
+
+        taxonomy = read_taxonomy(path, name)
+        db = self._open(create=True, language=language)
+        marker = db.marker() or {}
+        if (code := marker.get("language") or marker.get("detected", "en")) != "en":
+            taxonomy = read_taxonomy(path, name, code)
+        file = relative_name(Path(path), self._connection.base)
+        return add_taxonomy(db, taxonomy, file, move, self._progress, replace=replace, force=force)
+
+    def taxonomies(self) -> list[Record]:
+        return self.status().taxonomies
+
+    def taxonomy(self, name: str | None = None) -> Taxonomy:
+        return self._with(name)[1]
+
+    def categories(self, taxonomy: str | None = None) -> list[Record]:
+        """Each category, with its count of documents and the pages that it learnt from."""
+        db, chosen = self._with(taxonomy)
+        counts, pages = tags.rolled_up(db, chosen), features.pages(db, chosen.name)
+        return [
+            vars(chosen[id])
+            | {"path": chosen.path[id], "documents": counts[id], "pages": pages.get(id, [])}
+            for id in chosen.ids
+        ]
+
+    def remove_taxonomy(self, name: str, *, force: bool = False) -> None:
+        from graphcat.steps.editing import remove_taxonomy
+
+        remove_taxonomy(self._open(), name, self._progress, force=force)
+
+    def ingest(
+        self,
+        *paths: FilePath,
+        language: str | None = None,
+        columns: Columns = _USUAL,
+        replace: bool = False,
+        sync: bool = False,
+        confirm: Callable[[list[str]], bool] = lambda corrected: False,
+        ignore: Sequence[FilePath] = (),
+    ) -> Ingested:
+        """Store files and folders. Before `sync` removes corrected documents, it asks `confirm`."""
+        from graphcat.documents.finding import find_files
+        from graphcat.steps.ingesting import Ingest
+
+        with find_files(paths, columns, list(map(Path, ignore))) as files:
+            db = self._open(create=True, language=language)
+            ingest = Ingest(db, self._connection.base, columns, replace, self._progress)
+            return ingest.run(paths, files, confirm if sync else None)
+
+    def remove(self, *ids: str) -> None:
+        db = self._open()
+        documents.require(db, ids)
+        documents.remove(db, ids)
+        keywords.sweep(db)
+
+    def classify(
+        self,
+        taxonomy: str | None = None,
+        *,
+        new: bool = False,
+        language: str | None = None,
+        **options: Any,
+    ) -> Classified:
+        """Learn, then store tags. `options` are the fields of `graphcat.options.Options`."""
+        from graphcat.steps.classifying import classify
+
+        chosen = Options(**options)
+        return classify(self._open(language=language), taxonomy, chosen, self._progress, new=new)
+
+    def suggest(
+        self,
+        *paths: FilePath,
+        text: str | None = None,
+        taxonomy: str | None = None,
+        columns: Columns = _USUAL,
+        send_document_words: bool = False,
+    ) -> Suggested:
+        """Tag files, or one text, without storing anything."""
+        from graphcat.steps.scoring import Scorer
+        from graphcat.steps.suggesting import Suggested, suggest, suggest_for_files
+
+        if bool(paths) == bool(text and text.strip()):
+            raise InputError("Give either files or a text to tag.")
+        scorer = Scorer(*self._with(taxonomy), self._progress, send_document_words)
+        if text:
+            return Suggested(suggest(scorer, [Document.of_text(text)]))
+        return suggest_for_files(scorer, paths, columns, self._connection.base)
+
+    def keywords(self, *ids: str, options: KeywordOptions | None = None) -> Iterator[Record]:
+        """Keyword sequences. Missing ones are built first; with `options`, all are."""
+        db = self._open()
+        documents.require(db, ids)
+        counts = db.read("counts")[0]
+        if options or counts["with_keywords"] < counts["documents"]:
+            from graphcat.steps.keywording import build_keywords
+
+            with lease(db, "keywords", self._progress):
+                build_keywords(db, options, self._progress)
+        return keywords.read(db, ids or documents.ids(db))
+
+    def explain(
+        self, id: str, *, taxonomy: str | None = None, send_document_words: bool = False
+    ) -> Explanation:
+        from graphcat.steps.explaining import explain
+
+        return explain(*self._with(taxonomy), id, self._progress, send_document_words)
+
+    def correct(
+        self,
+        id: str,
+        *categories: str,
+        add: Sequence[str] = (),
+        refuse: Sequence[str] = (),
+        undo: bool = False,
+        taxonomy: str | None = None,
+    ) -> Record:
+        """Replace a document's tags with `categories`, or amend them. Returns it as exported."""
+        from graphcat.steps.correcting import correct
+
+        db, chosen = self._with(taxonomy)
+        replaced, added, refused = (
+            list(map(chosen.find, names)) for names in (categories, add, refuse)
+        )
+        correct(db, chosen, [(id, Edit(replaced, added, refused, undo))], self._progress)
+        return exporting.record_of(next(tags.results(db, chosen.name, [id])), chosen)
+
+    def correct_from(
+        self,
+        path: FilePath,
+        *,
+        action: str = "replace",
+        label_column: str | None = None,
+        columns: Columns = _USUAL,
+        taxonomy: str | None = None,
+    ) -> Corrected:
+        """`action` is what the file's labels mean: replace, add, refuse or undo."""
+        from graphcat.steps.correcting import correct_from
+
+        return correct_from(
+            *self._with(taxonomy), path, label_column, columns, action, self._progress
+        )
+
+    def review(
+        self,
+        limit: int = 20,
+        *,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+        replacing: FilePath | None = None,
+    ) -> list[Record]:
+        """Refuses if the file that these rows are `replacing` holds answers not yet applied."""
+        from graphcat.steps.reviewing import protect_answers, review
+
+        db, chosen = self._with(taxonomy)
+        if replacing and Path(replacing).is_file():
+            protect_answers(db, chosen, replacing)
+        return review(db, chosen, limit, where, self._progress)
+
+    def export(self, *, where: Sequence[str] = (), taxonomy: str | None = None) -> Iterator[Record]:
+        from graphcat.steps.selecting import selected
+
+        db, chosen = self._with(taxonomy)
+        return (exporting.record_of(result, chosen) for result in selected(db, chosen.name, where))
+
+    def columns(self) -> list[str]:
+        """The user's own columns, over all documents."""
+        return tags.columns(self._open())
+
+    def has_ingested(self, path: FilePath) -> bool:
+        """Whether documents or a taxonomy came from this file, which must then not be written over."""
+        from graphcat.documents.finding import relative_name
+
+        name = relative_name(Path(path), self._connection.base)
+        return self._open().read("has_file", file=name)[0]["found"]
+
+    def evaluate(
+        self,
+        gold: FilePath | None = None,
+        *,
+        label_column: str | None = None,
+        columns: Columns = _USUAL,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> Evaluation:
+        from graphcat.steps.evaluating import evaluate
+
+        return evaluate(*self._with(taxonomy), gold, label_column, columns, where)
+
+    def report(
+        self,
+        *,
+        evaluation: Evaluation | None = None,
+        by: str | None = None,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> str:
+        """One self-contained HTML page."""
+        from graphcat.report.page import render
+        from graphcat.report.summary import summarise
+
+        return render(summarise(*self._with(taxonomy), by, where), evaluation)
+
+    def status(self) -> status.Status:
+        return status.status(self._open())
+
+    def query(
+        self,
+        query: str,
+        parameters: Record | None = None,
+        *,
+        write: bool = False,
+        taxonomy: str | None = None,
+    ) -> list[Record]:
+        """A ready query by its name, or free Cypher."""
+        return querying.query(self._open(), query, parameters or {}, taxonomy, write)
+
+    def browse(self, target: str | None = None, *, taxonomy: str | None = None) -> Login:
+        """The link that opens Neo4j Browser on a category or a document, and how to log in."""
+        db, user = self._open(), self._connection.user
+        page, password = self._connection.browser()
+        return Login(querying.browser_link(db, page, user, target, taxonomy), user, password)
+
+    def db_start(self) -> Address:
+        """Start the local server, and keep it running until `db_stop`."""
+        return self._connection.server.start(pinned=True)
+
+    def db_stop(self) -> bool:
+        self.close()
+        return self._connection.server.stop()
+
+    def db_status(self) -> Address | None:
+        return self._connection.server.address()
+
+    def db_dump(self, path: FilePath) -> None:
+        server = self._connection.server
+        self._require_idle(self._open())
+        self.close()
+        backup.dump(server, Path(path))
+
+    def db_restore(self, path: FilePath, *, force: bool = False) -> None:
+        server = self._connection.server
+        if not Path(path).is_file():
+            raise InputError(f"{path}: no such file. Check the path.")
+        if server.exists and not force and not self._open().read("is_empty")[0]["empty"]:
+            raise WouldLoseWork(
+                f"{server.workspace} holds data. Restore into another --home, or add --force."
+            )
+        self.close()
+        backup.restore(server, Path(path))
+
+    def _require_idle(self, db: Database) -> None:
+        if other := holder(db):
+            raise InputError(f"{other} is running. Wait for it to end.")
