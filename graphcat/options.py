@@ -20,7 +20,7 @@ class KeywordOptions:
     """The variant of Chen and Lin's Table 1, and the share of keyword pairs kept."""
 
     distance: str = "gcd"
-    edges: str = "closest"
+    edges: str = "spread"
     edge_share: float = 0.75
 
     def __post_init__(self) -> None:

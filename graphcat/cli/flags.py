@@ -106,7 +106,7 @@ Model = Annotated[Text, _option("An embedding model's Hugging Face name, or its 
 NoKeywords = Annotated[bool, _option("Skip the keyword graph.", None, "--no-keywords")]
 DistanceFlag = Annotated[Distance | None, _option("Between keywords [gcd].", None, "--distance")]
 EdgesFlag = Annotated[
-    Edges | None, _option("Which keyword pairs to keep [closest].", None, "--edges")
+    Edges | None, _option("Which keyword pairs to keep [spread].", None, "--edges")
 ]
 EdgeShare = Annotated[
     float | None, _option("The share of keyword pairs to keep [0.75].", "P", min=0.01, max=1)

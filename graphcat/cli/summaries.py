@@ -47,7 +47,8 @@ def tell_classified(done: Classified, *, tree: bool = True) -> None:
     if done.without_pages:
         say(
             f"No page found for {counted(len(done.without_pages), 'category')}: "
-            f"{some(done.without_pages)}. `graphcat taxonomy show --pages` shows all."
+            f"{some(done.without_pages, 12)}."
+            + " These are matched by meaning alone." * (done.method == "adaptive")
         )
     if done.scored:
         say(f"Scored {counted(done.scored, 'document')} by the {done.method} method.")

@@ -5,11 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from graphcat.keywords.focus import USUAL_FOCUS
 from graphcat.keywords.lexicon import Lexicon, is_presentable
 from graphcat.text.index import Index
 from graphcat.text.words import common_words, is_major, spell
 
-CANDIDATES = 8  # more makes a richer network, but its rarest members then crowd the sequence
+CANDIDATES = 7  # more makes a richer network, but its rarest members then crowd the sequence
+FEW_CANDIDATES = 5  # in a small collection, where hit counts say too little to choose by
+RARE = 30  # hits at which a keyword gets half of its weight; fewer lets in names and slips
+FOCUS = 1.2  # the power of a word's focus; more favours jargon over the document's own emphasis
 OPENING_TOKENS = 12  # the title or first words count double
 SMALL_COLLECTION = 300  # below this, a word seen once is more often a topic than a typo
 
@@ -39,27 +43,38 @@ def candidates(index: Index, row: int, lexicon: Lexicon, language: str) -> list[
     common, found = common_words(language), []
     for key, count in times.items():
         if (known := lexicon.row.get(key)) is not None:
-            name, hits, repeats = lexicon.names[known], lexicon.hits[known], lexicon.repeats[known]
+            name, hits, focus = lexicon.names[known], lexicon.hits[known], lexicon.focus[known]
         else:
-            name, hits, repeats = spell([index.words[index.tokens[span.start + first[key]]]]), 1, 1
+            word = index.words[index.tokens[span.start + first[key]]]
+            name, hits, focus = spell([word]), 1, USUAL_FOCUS
         if " " not in key and (name.lower() in common or not is_presentable(name)):
             continue
         if hits + count < 4 and lexicon.size >= SMALL_COLLECTION:
             continue
-        weight = _weight(count + (first[key] < OPENING_TOKENS), hits, repeats, lexicon.size)
-        found.append(Candidate(key, name, hits, weight * (1.3 if " " in key else 1)))
-    return _distinct(sorted(found, key=lambda candidate: (-candidate.weight, candidate.key)))
+        weight = _weight(count + (first[key] < OPENING_TOKENS), hits, focus, lexicon.size)
+        found.append(Candidate(key, name, hits, weight * _form(name, hits, language)))
+    found.sort(key=lambda candidate: (-candidate.weight, candidate.key))
+    return _distinct(found, CANDIDATES if lexicon.size >= SMALL_COLLECTION else FEW_CANDIDATES)
 
 
-def _weight(count: int, hits: int, repeats: float, size: int) -> float:
+def _weight(count: int, hits: int, focus: float, size: int) -> float:
     """tf-idf, with two repairs for showing to people.
 
-    Great rarity earns nothing, being mostly names and slips. And words that documents tend to
-    repeat, as they do their subject, beat words that are rare but said in passing.
+    Great rarity earns nothing, being mostly names and slips. And words whose documents are alike
+    beat words that turn up anywhere.
     """
-    rarity = math.log((size + 1) / hits) * hits / (hits + min(4, size / SMALL_COLLECTION))
-    burstiness = (repeats * hits + 2.4) / (hits + 2)
-    return (1 + math.log(count)) * rarity * min(burstiness, 2.5) ** 0.5
+    rarity = math.log((size + 1) / hits) * hits / (hits + min(RARE, size / 200))
+    return (1 + math.log(count)) * rarity * focus**FOCUS
+
+
+def _form(name: str, hits: int, language: str) -> float:
+    """Phrases read best, and nouns better than verbs. With few hits to go by, long words win."""
+    if " " in name:
+        return 1.4
+    if name.isupper():
+        return 1
+    verbal = language == "en" and name.endswith(("ed", "ly")) and not name.endswith("eed")
+    return (0.6 if verbal else 1) * (min(len(name), 10) / 6) ** (1 / (1 + hits))
 
 
 def _keywords(terms: list[str], lexicon: Lexicon) -> Iterator[tuple[int, str]]:
@@ -81,13 +96,13 @@ def _keywords(terms: list[str], lexicon: Lexicon) -> Iterator[tuple[int, str]]:
         at += length
 
 
-def _distinct(ranked: list[Candidate]) -> list[Candidate]:
+def _distinct(ranked: list[Candidate], limit: int) -> list[Candidate]:
     """The best few, less any that is a part or an extension of a better one."""
     chosen: list[Candidate] = []
     for candidate in ranked:
         words = set(candidate.key.split())
         if not any(words <= (o := set(other.key.split())) or o <= words for other in chosen):
             chosen.append(candidate)
-            if len(chosen) == CANDIDATES:
+            if len(chosen) == limit:
                 break
     return chosen

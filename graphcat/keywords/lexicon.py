@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from graphcat.keywords.distances import ngd
+from graphcat.keywords.focus import term_focus
 from graphcat.text.index import Index, commonest
 from graphcat.text.words import common_words, spell
 
@@ -22,7 +24,7 @@ class Lexicon:
     keys: list[str]  # stems, with spaces between those of a phrase
     names: list[str]
     hits: list[int]
-    repeats: list[float]  # mean occurrences in the documents that hold it
+    focus: list[float]  # how alike the documents are that hold it
 
     @cached_property
     def row(self) -> dict[str, int]:
@@ -31,52 +33,47 @@ class Lexicon:
     @classmethod
     def of(cls, index: Index, language: str) -> "Lexicon":
         """Holds what two or more documents share."""
-        lexicon = cls(len(index), [], [], [], [])
-        totals = np.bincount(index.stream, minlength=len(index.terms))
+        terms = np.flatnonzero(index.holding > 1)
+        keys = [index.terms[term] for term in terms.tolist()]
+        names = list(map(index.spelling, keys))
+        focus = np.round(term_focus(index, terms), 3).tolist()
+        lexicon = cls(len(index), keys, names, index.holding[terms].tolist(), focus)
         usable = np.zeros(len(index.terms), bool)
-        for term in np.flatnonzero(index.holding > 1).tolist():
-            name = index.spelling(index.terms[term])
-            usable[term] = is_presentable(name) or (len(name) == 1 and not name.islower())
-            lexicon._add(index.terms[term], name, index.holding[term], totals[term])
-        lexicon._add_phrases(index, usable, common_words(language))
+        usable[terms] = [is_presentable(n) or (len(n) == 1 and not n.islower()) for n in names]
+        focus_of, common = dict(zip(keys, focus, strict=True)), common_words(language)
+        for key, name, hits in _phrases(index, usable):
+            if not common.issuperset(re.split(r"[ -]", name.lower())):
+                lexicon.keys.append(key)
+                lexicon.names.append(name)
+                lexicon.hits.append(hits)
+                lexicon.focus.append(max(focus_of[word] for word in key.split()))
         return lexicon
 
-    def _add(self, key: str, name: str, hits: int, total: int) -> None:
-        self.keys.append(key)
-        self.names.append(name)
-        self.hits.append(int(hits))
-        self.repeats.append(round(float(total / hits), 3))
 
-    def _add_phrases(self, index: Index, usable: np.ndarray, common: frozenset[str]) -> None:
-        """Joins adjacent words whose NGD is small, then overlapping pairs likewise."""
-        stream, width = index.stream, len(index.terms)
-        at = np.flatnonzero(usable[stream[:-1]] & usable[stream[1:]])
-        left, right = stream[at].astype(np.int64), stream[at + 1]
-        pair, hits = _phrase_hits(index, at, left * width + right)
-        joined = _close(index.holding[left], index.holding[right], hits, len(index)) & (
-            left != right
-        )
-        at, pair, hits = at[joined], pair[joined], hits[joined]
-        self._add_at(index, at, hits, 2, common)
+def _phrases(index: Index, usable: np.ndarray) -> Iterator[tuple[str, str, int]]:
+    """Joins adjacent words whose NGD is small, then overlapping pairs likewise."""
+    stream, width = index.stream, len(index.terms)
+    at = np.flatnonzero(usable[stream[:-1]] & usable[stream[1:]])
+    left, right = stream[at].astype(np.int64), stream[at + 1]
+    pair, hits = _phrase_hits(index, at, left * width + right)
+    joined = _close(index.holding[left], index.holding[right], hits, len(index)) & (left != right)
+    at, pair, hits = at[joined], pair[joined], hits[joined]
+    yield from _spelt(index, at, hits, 2)
 
-        first = np.flatnonzero(np.diff(at) == 1)
-        _, triple_hits = _phrase_hits(index, at[first], pair[first] * width + stream[at[first] + 2])
-        # Three words are one keyword only if one of the pairs is seldom seen without the third.
-        whole = (triple_hits > 1) & (2 * triple_hits > np.minimum(hits[first], hits[first + 1]))
-        self._add_at(index, at[first][whole], triple_hits[whole], 3, common)
+    first = np.flatnonzero(np.diff(at) == 1)
+    _, triple_hits = _phrase_hits(index, at[first], pair[first] * width + stream[at[first] + 2])
+    # Three words are one keyword only if one of the pairs is seldom seen without the third.
+    whole = (triple_hits > 1) & (2 * triple_hits > np.minimum(hits[first], hits[first + 1]))
+    yield from _spelt(index, at[first][whole], triple_hits[whole], 3)
 
-    def _add_at(
-        self, index: Index, at: np.ndarray, hits: np.ndarray, length: int, common: frozenset[str]
-    ) -> None:
-        columns = [index.tokens[at + step].tolist() for step in range(length)]
-        spellings = defaultdict(list)
-        for (count, *words), times in Counter(zip(hits.tolist(), *columns, strict=True)).items():
-            key = " ".join(index.terms[index.word_terms[word]] for word in words)
-            spellings[key, count].append((spell([index.words[word] for word in words]), times))
-        for (key, count), found in sorted(spellings.items()):
-            name = commonest(found)
-            if not common.issuperset(re.split(r"[ -]", name.lower())):
-                self._add(key, name, count, sum(times for _, times in found))
+
+def _spelt(index: Index, at: np.ndarray, hits: np.ndarray, length: int) -> Iterator[tuple[str, str, int]]:
+    columns = [index.tokens[at + step].tolist() for step in range(length)]
+    spellings = defaultdict(list)
+    for (count, *words), times in Counter(zip(hits.tolist(), *columns, strict=True)).items():
+        key = " ".join(index.terms[index.word_terms[word]] for word in words)
+        spellings[key, count].append((spell([index.words[word] for word in words]), times))
+    return ((key, commonest(found), count) for (key, count), found in sorted(spellings.items()))
 
 
 def is_presentable(name: str) -> bool:

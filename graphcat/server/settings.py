@@ -75,7 +75,7 @@ def java(jars: Path) -> list[str]:
         f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
     ]
     # The serial collector leaves the other cores to the embedding model.
-    memory = [f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}", "-Xms256m", "-XX:+UseSerialGC"]
+    memory = [f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}", "-Xms256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     return [str(JAVA), *memory, "-XX:+ExitOnOutOfMemoryError", *opened, "-cp", str(jars / "*")]
 
 

@@ -1,17 +1,21 @@
 """The learnt model: all that scoring a new text needs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from graphcat.classifiers.adaptive import tuning
 from graphcat.classifiers.adaptive.names import mentions
 from graphcat.classifiers.adaptive.neighbours import Anchors, View
 from graphcat.classifiers.adaptive.scores import Parts, Seed, Student, Taught, fixed_parts
-from graphcat.classifiers.adaptive.tagging import Policy, rolled_up
+from graphcat.classifiers.adaptive.tagging import Policy, Reading, mixed_in, rolled_up
 from graphcat.classifiers.base import Batch, Classifier, Decision, Evidence
 from graphcat.taxonomy import Taxonomy
-from graphcat.text.vectors import Sparse, softmax
+from graphcat.text.vectors import Sparse, best_columns, softmax
+
+_CONSIDERED = 40  # candidates a document; the rest hold no probability to speak of
 
 
 @dataclass
@@ -41,9 +45,22 @@ class Adaptive(Classifier):
         scores = np.where(batch.allowed(self.ids), self.student.total(parts), -99)
         return view, parts, softmax(scores / self.temperature)
 
+    def _readings(self, batch: Batch, view: View, parts: Parts, probabilities: np.ndarray) -> Iterator[Reading]:
+        fits = self.policy.fits(view)
+        cosines = view.embeddings @ self.policy.names.T.astype(float)
+        for row, columns in enumerate(best_columns(probabilities, max(_CONSIDERED, self.policy.top or 0))):
+            refused = batch.refused[row]
+            kept = [column for column in columns.tolist() if self.ids[column] not in refused]
+            likely = {self.ids[column]: float(probabilities[row, column]) for column in kept}
+            also, fit = [], float(fits[row])
+            if kept:
+                mixed = mixed_in(view.centred[row], self.student.centroids[kept[:6]])
+                also = [self.ids[column] for column in compress(kept[1:], mixed)]
+                fit += tuning.NAMED_FIT * parts["mentions"][row, kept[0]]
+            yield Reading(likely, fit, cosines[row], also, refused)
+
     def decide(self, batch: Batch, taxonomy: Taxonomy) -> list[Decision]:
-        view, _, probabilities = self._scored(batch)
-        readings = self.policy.readings(view, self.anchors, probabilities, self.ids, batch.refused)
+        readings = self._readings(batch, *self._scored(batch))
         wordless = np.diff(batch.index.counts.indptr) == 0
         return [
             Decision(reason="It has no words to go by.")

@@ -58,15 +58,12 @@ def learn(
     answers = _answers(taxonomy, ids, corrections)
     taught = _taught(answers, view, anchors)
     shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
-    start = (
-        seeded + tuning.MENTION_FIRST * named + (0 if shift is None else tuning.TAUGHT_SEED * shift)
-    )
-    scores = Spreads().scaled("start", start)
-
     tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
-    fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
     affirmed = (answers > 0).any(axis=1)
     weights = np.where(affirmed, tuning.TAUGHT_DOCUMENTS, 1)
+    start = seeded + tuning.MENTION_FIRST * named + (0 if shift is None else shift)
+    scores = Spreads().scaled("start", start)
+    fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
     for _ in range(tuning.ROUNDS):
         student = Student.of(_labels(scores, answers), weights, view, blended, seed.names)
         scores = student.total(fixed | student.parts(view, blended))
@@ -151,8 +148,10 @@ def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
         kernel, targets = taught.kernel(view, anchors), answers[np.ix_(rows, columns)]
         # Among more categories, the leader stands further out, so it takes more to pass it.
         reach = min(answers.shape[1], len(columns) + 8) ** 0.5
+        # Where categories are large, a few odd corrections could send whole clusters elsewhere.
+        reach *= tuning.TAUGHT * min(1, tuning.TAUGHT_FADE * answers.shape[1] / len(answers))
         targets = targets - targets.mean(axis=0) * len(columns) / answers.shape[1]
-        weights = reach * np.linalg.solve(kernel[rows] + np.eye(len(rows)), targets)
+        weights = reach * np.linalg.solve(kernel[rows] + tuning.RIDGE * np.eye(len(rows)), targets)
         taught.weights = weights.astype(np.float32)
         # Corrections are no fair sample, so they do not say which category is common.
         taught.bias = tuning.TAUGHT_CENTRING * kernel.mean(axis=0) @ taught.weights

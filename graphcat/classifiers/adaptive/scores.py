@@ -112,5 +112,5 @@ def fixed_parts(
     """The parts that stay the same in every round."""
     parts = {"name": tie * seed, "mentions": tuning.MENTION * (tie + 2) / 3 * named}
     if taught is not None:
-        parts["corrections"] = (tie * tuning.TAUGHT_SEED + tuning.TAUGHT_FINAL) * taught
+        parts["corrections"] = tie * taught
     return parts

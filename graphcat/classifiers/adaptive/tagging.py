@@ -1,7 +1,6 @@
 """From probabilities to tags: several, a parent, or none."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +10,7 @@ from graphcat.classifiers.adaptive.neighbours import Anchors, View
 from graphcat.classifiers.base import Decision
 from graphcat.options import Options
 from graphcat.taxonomy import Taxonomy
-from graphcat.text.vectors import best_columns
 
-_CONSIDERED = 40  # candidates a document; the rest hold no probability to speak of
 
 
 @dataclass
@@ -23,6 +20,7 @@ class Reading:
     probabilities: dict[str, float]  # of the likeliest candidates, best first
     fit: float  # to the taxonomy as a whole, where 1 is usual
     cosines: np.ndarray  # to every category's own name
+    also: list[str]  # separate topics that its vector holds beside the best one
     refused: set[str]
 
 
@@ -32,6 +30,13 @@ def rolled_up(probabilities: dict[str, float], taxonomy: Taxonomy) -> dict[str, 
         for above in taxonomy.lineage(id):
             totals[above] += probability
     return {id: min(total, 1.0) for id, total in totals.items()}
+
+
+def _broad_enough(id: str, confidence: dict[str, float], taxonomy: Taxonomy) -> str:
+    """The category itself, or its ancestor where only that is sure."""
+    while (parent := taxonomy.parent[id]) and confidence[id] < tuning.UNSURE:
+        id = parent
+    return id
 
 
 @dataclass
@@ -63,24 +68,12 @@ class Policy:
         stored = names.astype(np.float16), in_context.astype(np.float16)
         return cls(*stored, fits, usual, company, options.top, options.min_confidence)
 
-    def readings(
-        self,
-        view: View,
-        anchors: Anchors,
-        probabilities: np.ndarray,
-        ids: Sequence[str],
-        refused: Sequence[set[str]],
-    ) -> Iterator[Reading]:
+    def fits(self, view: View) -> np.ndarray:
         own = (view.embeddings @ self.in_context.T.astype(float)).max(axis=1, keepdims=True)
         fits = view.blend(own, self.anchor_fits[:, None])[:, 0] / self.usual_fit
         # A poor fit counts the more against a document that is also unlike all the others.
         alone = np.minimum(1, view.company / self.usual_company / tuning.LONELY)
-        fits = np.where(fits < tuning.POOR_FIT, fits * alone, fits)
-        cosines = view.embeddings @ self.names.T.astype(float)
-        for row, columns in enumerate(best_columns(probabilities, max(_CONSIDERED, self.top or 0))):
-            likely = zip(columns.tolist(), probabilities[row, columns].tolist(), strict=True)
-            allowed = {ids[column]: p for column, p in likely if ids[column] not in refused[row]}
-            yield Reading(allowed, float(fits[row]), cosines[row], refused[row])
+        return np.where(fits < tuning.POOR_FIT, fits.clip(tuning.LEAST_FIT) * alone, fits)
 
     def decide(self, reading: Reading, taxonomy: Taxonomy) -> Decision:
         if not reading.probabilities:
@@ -89,30 +82,23 @@ class Policy:
         if off_topic := self._off_topic(reading, guess, taxonomy):
             return off_topic
         confidence = rolled_up(reading.probabilities, taxonomy)
-        reason = ""
+        main, reason = _broad_enough(guess, confidence, taxonomy), ""
         if parent := self._better_parent(reading, guess, taxonomy):
+            main, reason = parent, f"It is closer to {taxonomy.path[parent]} than to anything below it."
             below = taxonomy.with_descendants(taxonomy.children[parent])
             confidence = {id: sure for id, sure in confidence.items() if id not in below}
-            reason = f"It is closer to {taxonomy.path[parent]} itself than to anything below it."
-        elif second := self._second_topic(reading, guess, confidence, taxonomy):
-            for id in taxonomy.lineage(second):
-                confidence[id] = max(confidence.get(id, 0), tuning.SURE_ENOUGH)
-            for id in taxonomy.lineage(guess):
-                confidence[id] = max(confidence[id], tuning.SURE_ENOUGH)
-        least = tuning.SURE_ENOUGH if self.min_confidence is None else self.min_confidence
-        ranked = sorted(
-            confidence, key=lambda id: (-round(confidence[id], 6), -taxonomy.level[id], id)
-        )
-        tags = taxonomy.most_specific(id for id in ranked if confidence[id] >= least)
-        if not tags and self.min_confidence is None:
-            tags = ranked[:1]  # it belongs somewhere; its low confidence says how unsure that is
-        if not tags:
-            reason = f"No category reaches --min-confidence {least:g}; the best has {confidence[ranked[0]]:.2f}."
-        elif guess not in tags and not reason:
-            reason = "The guess is not sure enough, so the tag is the broader category that is."
-        return Decision(
-            guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason
-        )
+        elif main != guess:
+            reason = "The guess is unsure, so the tag is a broader category."
+        chosen = {main, *(id for id in reading.also if confidence.get(id, 0) >= tuning.SECOND_CONFIDENCE)}
+        ranked = sorted(confidence, key=lambda id: (-round(confidence[id], 6), id))
+        if self.min_confidence is None:
+            kept = [id for id in ranked if id in chosen or confidence[id] >= tuning.SURE_ENOUGH]
+        else:
+            kept = [id for id in ranked if confidence[id] >= self.min_confidence]
+        tags = taxonomy.most_specific(kept)
+        if self.min_confidence is not None and main not in tags:
+            reason = f"Its guess has {confidence[main]:.2f}, under --min-confidence {self.min_confidence:g}."
+        return Decision(guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason)
 
     def _off_topic(self, reading: Reading, guess: str, taxonomy: Taxonomy) -> Decision | None:
         least = max(1 - tuning.OFF_TOPIC_GAP / self.usual_fit, tuning.OFF_TOPIC_SHARE)
@@ -134,7 +120,7 @@ class Policy:
 
     def _better_parent(self, reading: Reading, guess: str, taxonomy: Taxonomy) -> str | None:
         """The nearest ancestor whose own name fits clearly better than the path below it."""
-        if taxonomy.is_catch_all(guess):
+        if taxonomy.is_catch_all(guess) or reading.probabilities[guess] >= tuning.INNER_DOUBT:
             return None
         id = taxonomy.parent[guess]
         below = reading.cosines[taxonomy.column[guess]]
@@ -147,19 +133,13 @@ class Policy:
             id = taxonomy.parent[id]
         return None
 
-    def _second_topic(
-        self, reading: Reading, guess: str, confidence: dict[str, float], taxonomy: Taxonomy
-    ) -> str | None:
-        """Probabilities sum to 1, so they cannot show that two separate topics both apply."""
-        first = taxonomy.column[guess]
-        for id in list(reading.probabilities)[1:3]:
-            column = taxonomy.column[id]
-            related = self.names[first].astype(float) @ self.names[column].astype(float)
-            weaker, stronger = sorted(reading.cosines[[first, column]])
-            if (
-                related < tuning.UNRELATED
-                and weaker >= tuning.SECOND_TOPIC * stronger
-                and weaker >= max(tuning.SECOND_FIT * self.usual_fit, tuning.SECOND_FLOOR)
-            ):
-                return id
-        return None
+
+def mixed_in(vector: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Which later centroids make up the vector together with the first, by least squares.
+
+    Probabilities sum to 1, so they alone cannot show that two separate topics both apply.
+    """
+    along, related = centroids @ vector, centroids[1:] @ centroids[0]
+    first = (along[0] - related * along[1:]) / (1 - related**2 + 1e-6)
+    second = (along[1:] - related * along[0]) / (1 - related**2 + 1e-6)
+    return (related < tuning.UNRELATED) & (np.minimum(first, second) > tuning.SECOND_TOPIC)

@@ -23,7 +23,7 @@ MENTION = 0.55  # and later; more helps where authors name their topic, and hurt
 USUAL_NAMING = 0.3  # the share of documents naming their guess at which mentions weigh as above
 
 # Self-training.
-ROUNDS = 10
+ROUNDS = 10  # more changes little
 SHARPNESS = 0.25  # the softmax temperature of training labels
 SEED = 0.6  # the tie to the names at 50 documents a category; looser drifts, tighter learns less
 SEED_FADE = 0.4  # how quickly that tie loosens as documents a category grow
@@ -34,8 +34,9 @@ SIZE = 0.4  # the log of a category's size; more helps skewed collections, and h
 
 # Corrections.
 TAUGHT_DOCUMENTS = 3.0  # a corrected document counts as this many
-TAUGHT_SEED = 0.6  # kernel ridge in the seed; more lets a few odd corrections move too much
-TAUGHT_FINAL = 0.15  # and beside it, where it does not fade with the seed
+TAUGHT = 0.9  # kernel ridge on them, added to the seed; more lets odd corrections move too much
+RIDGE = 1.0  # more makes each correction reach further, and fit less exactly
+TAUGHT_FADE = 220  # documents a category, above which that weight falls
 TAUGHT_CENTRING = (
     0.5  # of its mean is removed; none lets many corrections of one category swamp all
 )
@@ -43,15 +44,18 @@ TAUGHT_AT_MOST = 3000  # the ridge is cubic in this
 
 # Tags.
 TEMPERATURE = 0.66  # times the fourth root of the mean top score, this calibrates confidence
-SURE_ENOUGH = 0.4  # near half of the usual F1, which is where one more tag stops paying
+UNSURE = 0.3  # a guess under this gives way to its parent; higher gives up more right guesses
+SURE_ENOUGH = 0.38  # for a further tag: under half of the usual F1, one more stops paying
 MOST_TAGS = 5
-OFF_TOPIC_GAP = 0.155  # under the median fit; smaller leaves more real documents untagged
-OFF_TOPIC_SHARE = 0.2  # of the median fit, for broad names whose cosines are all low
+OFF_TOPIC_GAP = 0.18  # under the median fit; smaller leaves more real documents untagged
+OFF_TOPIC_SHARE = 0.15  # of the median fit, for broad names whose cosines are all low
 CATCH_ALL_SHARE = 0.5  # the same where the user has an "Other" to take such documents
-INNER_LEAD = 0.08  # by which a parent's name must beat all below it to be the answer itself
-SECOND_TOPIC = 0.8  # of the best name's cosine, at which an unrelated name applies as well
-UNRELATED = 0.3  # the cosine between two names under which they are separate topics
-SECOND_FIT = 0.8  # of the median fit, which both topics must reach
-SECOND_FLOOR = 0.22  # and as a cosine
+INNER_DOUBT = 0.55  # a guess under this may give way to a parent whose own name fits better
+INNER_LEAD = 0.06  # by which a parent's name must beat all below it to be the answer itself
+SECOND_TOPIC = 0.22  # its least weight in the document's vector; lower gives more, and wronger
+UNRELATED = 0.15  # the cosine between two centroids under which they are separate topics
+SECOND_CONFIDENCE = 0.1  # the least probability of such a second topic
+NAMED_FIT = 0.05  # added to the fit for each unit of the guess's mentions, which the model may miss
+LEAST_FIT = 0.2  # a fit counts as at least this, as near zero it is mostly noise
 POOR_FIT = 0.75  # of the median fit, under which it matters whether a document has company
 LONELY = 0.7  # of the median similarity to neighbours, under which it has little
