@@ -21,7 +21,7 @@ class KeywordOptions:
 
     distance: str = "gcd"
     edges: str = "spread"
-    edge_share: float = 0.75
+    edge_share: float = 0.6
 
     def __post_init__(self) -> None:
         _require(self.distance in ("gcd", "agcd"), "The distance must be gcd or agcd.")

@@ -4,7 +4,9 @@ UNWIND [0, 1] AS side
 MATCH (top:Category)
 WHERE [$category, $other][side] IN [top.id, top.path, top.name]
   AND top.taxonomy = coalesce($taxonomy, top.taxonomy)
-MATCH (top)<-[:CHILD_OF*0..]-()<-[:TAGGED]-(d)
+MATCH (top)<-[:CHILD_OF*0..]-(c)
+WITH DISTINCT side, c
+MATCH (c)<-[:TAGGED]-(d)
 WITH DISTINCT side, d
 MATCH (d)-[:MENTIONS]->(k)
 WITH k, sum(1 - side) AS here, sum(side) AS there WHERE here > 0 AND there > 0

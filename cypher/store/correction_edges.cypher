@@ -1,3 +1,5 @@
 UNWIND $ids AS id
-MATCH (:Document {id: id})-[r:ABOUT|NOT_ABOUT]->(:Category {taxonomy: $taxonomy})
-RETURN elementId(r) AS edge
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
+WITH *
+MATCH (d)-[r:ABOUT|NOT_ABOUT]->(c) WHERE c.taxonomy = $taxonomy
+RETURN collect(elementId(r)) AS edges

@@ -1,6 +1,5 @@
 // An edge on which a user has set a property lives on as KEPT, until it is computed again.
-UNWIND $edges AS id
-MATCH (a)-[r]->(b) WHERE elementId(r) = id
+MATCH (a)-[r]->(b) WHERE elementId(r) IN $edges
 FOREACH (_ IN CASE WHEN any(key IN keys(r) WHERE NOT key IN $own[type(r)]) THEN [1] ELSE [] END |
   CREATE (a)-[kept:KEPT]->(b) SET kept = properties(r), kept.gc_was = type(r))
 DELETE r

@@ -1,3 +1,5 @@
 UNWIND $ids AS id
-MATCH (:Category {taxonomy: $taxonomy, id: id})-[r:FEATURE]->(:Keyword) WHERE r.own IS NOT NULL
-RETURN elementId(r) AS edge
+MATCH (c:Category {taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(taxonomy, id)
+WITH *
+MATCH (c)-[r:FEATURE]->() WHERE r.own IS NOT NULL
+RETURN collect(elementId(r)) AS edges

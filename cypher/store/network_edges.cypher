@@ -1,7 +1,9 @@
 UNWIND $ids AS id
 CALL (id) {
-  MATCH (:Document {id: id})-[r:MENTIONS]->(:Keyword) WHERE r.weight IS NOT NULL RETURN r
+  MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
+  WITH *
+  MATCH (d)-[r:MENTIONS]->() WHERE r.weight IS NOT NULL RETURN r
   UNION ALL
-  MATCH ()-[r:NEAR {document: id}]->() RETURN r
+  MATCH ()-[r:NEAR {document: id}]->() USING INDEX SEEK r:NEAR(document) RETURN r
 }
-RETURN elementId(r) AS edge
+RETURN collect(elementId(r)) AS edges

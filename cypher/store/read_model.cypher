@@ -1,4 +1,8 @@
-MATCH (owner:Taxonomy|Graphcat)-[:LEARNT]->(first:Model {kind: $kind})
-WHERE CASE WHEN owner:Graphcat THEN '' ELSE owner.name END = $owner AND first.about IS NOT NULL
+CALL () {
+  MATCH (owner:Graphcat) WHERE $owner = '' RETURN owner
+  UNION ALL
+  MATCH (owner:Taxonomy {name: $owner}) RETURN owner
+}
+MATCH (owner)-[:LEARNT]->(first:Model {kind: $kind}) WHERE first.about IS NOT NULL
 MATCH (owner)-[:LEARNT]->(m:Model {kind: $kind, stamp: first.stamp})
 RETURN m.about AS about, CASE WHEN $data THEN m.data END AS data ORDER BY m.part

@@ -1,4 +1,5 @@
 UNWIND $ids AS id
-MATCH (:Document {id: id})-[r:TAGGED|GUESS]->(:Category {taxonomy: $taxonomy})
-WHERE r:GUESS OR r.method IS NOT NULL
-RETURN elementId(r) AS edge
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
+WITH *
+MATCH (d)-[r:TAGGED|GUESS]->(c) WHERE c.taxonomy = $taxonomy AND (r:GUESS OR r.method IS NOT NULL)
+RETURN collect(elementId(r)) AS edges

@@ -1,5 +1,7 @@
 // What was computed from these documents' text; with $all, people's decisions too.
 UNWIND $ids AS id
-MATCH (:Document {id: id})-[r:TAGGED|GUESS|ABOUT|NOT_ABOUT]->(:Category)
-WHERE $all OR r:GUESS OR r.method <> 'user'
-RETURN elementId(r) AS edge
+MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
+WITH *
+MATCH (d)-[r:TAGGED|GUESS|ABOUT|NOT_ABOUT]->(c)
+WHERE c.taxonomy IS NOT NULL AND ($all OR r:GUESS OR r.method <> 'user')
+RETURN collect(elementId(r)) AS edges

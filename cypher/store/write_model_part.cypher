@@ -1,3 +1,7 @@
-MATCH (owner:Taxonomy|Graphcat) WHERE CASE WHEN owner:Graphcat THEN '' ELSE owner.name END = $owner
+CALL () {
+  MATCH (owner:Graphcat) WHERE $owner = '' RETURN owner
+  UNION ALL
+  MATCH (owner:Taxonomy {name: $owner}) RETURN owner
+}
 MERGE (owner)-[:LEARNT]->(m:Model {kind: $kind, stamp: $stamp, part: $part})
 SET m.data = $data

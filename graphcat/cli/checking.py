@@ -90,7 +90,7 @@ def correct(
             taxonomy=taxonomy,
         )
         show(f"{id}: {'; '.join(tag['path'] for tag in record['tags']) or 'no tags'}")
-        say("`graphcat classify` learns from this.")
+        say(f"`graphcat classify` {'forgets what it taught' if undo else 'learns from this'}.")
     else:
         raise typer.BadParameter("Give an id and categories, an id and --undo, or --file.")
 

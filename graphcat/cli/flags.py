@@ -109,5 +109,5 @@ EdgesFlag = Annotated[
     Edges | None, _option("Which keyword pairs to keep [spread].", None, "--edges")
 ]
 EdgeShare = Annotated[
-    float | None, _option("The share of keyword pairs to keep [0.75].", "P", min=0.01, max=1)
+    float | None, _option("The share of keyword pairs to keep [0.6].", "P", min=0.01, max=1)
 ]

@@ -104,4 +104,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Threads that wait on Neo4j or the model need the interpreter often, but only briefly.
+    sys.setswitchinterval(0.0005)
     app(prog_name="graphcat")

@@ -48,7 +48,8 @@ def tell_classified(done: Classified, *, tree: bool = True) -> None:
         say(
             f"No page found for {counted(len(done.without_pages), 'category')}: "
             f"{some(done.without_pages, 12)}."
-            + " These are matched by meaning alone." * (done.method == "adaptive")
+            + " These are matched by meaning alone."
+            * (done.method == "adaptive")
         )
     if done.scored:
         say(f"Scored {counted(done.scored, 'document')} by the {done.method} method.")

@@ -1,14 +1,15 @@
 """A document's most telling words and phrases."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
 
 from graphcat.keywords.focus import USUAL_FOCUS
 from graphcat.keywords.lexicon import Lexicon, is_presentable
 from graphcat.text.index import Index
-from graphcat.text.words import common_words, is_major, spell
+from graphcat.text.words import common_words, spell
 
 CANDIDATES = 7  # more makes a richer network, but its rarest members then crowd the sequence
 FEW_CANDIDATES = 5  # in a small collection, where hit counts say too little to choose by
@@ -17,54 +18,98 @@ FOCUS = 1.2  # the power of a word's focus; more favours jargon over the documen
 OPENING_TOKENS = 12  # the title or first words count double
 SMALL_COLLECTION = 300  # below this, a word seen once is more often a topic than a typo
 
+# Dates, and what people write around a message instead of in it.
+_ASIDES = """monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow yesterday
+january february march april june july august september october november december jan feb apr jun
+jul aug sep sept oct nov dec email e-mail fax tel phone disclaimer wrote writes article posted
+posting reply deleted imho btw misc rec alt comp edu yeah okay info hey folks guy guys stuff"""
 
-@dataclass(frozen=True)
-class Candidate:
+
+class Candidate(NamedTuple):
     key: str
     name: str
     hits: int
     weight: float
 
 
-def candidates(index: Index, row: int, lexicon: Lexicon, language: str) -> list[Candidate]:
-    span = index.span(row)
-    terms = [index.terms[term] for term in index.stream[span].tolist()]
-    times: Counter[str] = Counter()
-    first: dict[str, int] = {}
-    for at, key in _keywords(terms, lexicon):
-        times[key] += 1
-        first.setdefault(key, at)
-    # Once "space shuttle" has been said, "shuttle" means it too.
-    for phrase in sorted((key for key in times if " " in key), key=lambda key: (-times[key], key)):
-        for word in phrase.split():
-            if times[word] <= 2 * times[phrase] + 1:
-                times[phrase] += times.pop(word, 0)
+class Candidates:
+    def __init__(self, lexicon: Lexicon, language: str) -> None:
+        self.lexicon, self.language = lexicon, language
+        self._never = common_words(language) | set(_ASIDES.split() if language == "en" else ())
+        self._known: dict[str, Candidate | None] = {}
+        self._starts = {key.partition(" ")[0] for key in lexicon.keys if " " in key}
 
-    common, found = common_words(language), []
-    for key, count in times.items():
-        if (known := lexicon.row.get(key)) is not None:
-            name, hits, focus = lexicon.names[known], lexicon.hits[known], lexicon.focus[known]
-        else:
-            word = index.words[index.tokens[span.start + first[key]]]
-            name, hits, focus = spell([word]), 1, USUAL_FOCUS
-        if " " not in key and (name.lower() in common or not is_presentable(name)):
-            continue
-        if hits + count < 4 and lexicon.size >= SMALL_COLLECTION:
-            continue
-        weight = _weight(count + (first[key] < OPENING_TOKENS), hits, focus, lexicon.size)
-        found.append(Candidate(key, name, hits, weight * _form(name, hits, language)))
-    found.sort(key=lambda candidate: (-candidate.weight, candidate.key))
-    return _distinct(found, CANDIDATES if lexicon.size >= SMALL_COLLECTION else FEW_CANDIDATES)
+    def of(self, index: Index, row: int) -> list[Candidate]:
+        """Best first."""
+        span = index.span(row)
+        stream = index.stream[span]
+        terms = [index.terms[term] for term in stream.tolist()] + ["", ""]
+        times: dict[str, int] = {}
+        first: dict[str, int] = {}
+        for at, key in self._keywords(terms, np.flatnonzero(index.major[stream]).tolist()):
+            times[key] = times.get(key, 0) + 1
+            first.setdefault(key, at)
+        # Once "space shuttle" has been said, "shuttle" means it too.
+        for phrase in sorted((k for k in times if " " in k), key=lambda key: (-times[key], key)):
+            for word in phrase.split():
+                if times.get(word, 0) <= 2 * times[phrase] + 1:
+                    times[phrase] += times.pop(word, 0)
+
+        small, found = self.lexicon.size < SMALL_COLLECTION, []
+        for key, count in times.items():
+            if key in self.lexicon.row:
+                once = self._from_lexicon(key)
+            elif small or count > 2:
+                word = index.words[index.tokens[span.start + first[key]]]
+                once = self._said_once(key, spell([word]), 1, USUAL_FOCUS)
+            else:
+                continue
+            if once and (small or once.hits + count > 3):
+                emphasis = 1 + math.log(count + (first[key] < OPENING_TOKENS))
+                found.append((-once.weight * emphasis, key, once))
+        ranked = (once._replace(weight=-weight) for weight, _, once in sorted(found))
+        return _distinct(ranked, FEW_CANDIDATES if small else CANDIDATES)
+
+    def _from_lexicon(self, key: str) -> Candidate | None:
+        if key not in self._known:
+            lexicon, row = self.lexicon, self.lexicon.row[key]
+            facts = lexicon.names[row], lexicon.hits[row], lexicon.focus[row]
+            self._known[key] = self._said_once(key, *facts)
+        return self._known[key]
+
+    def _said_once(self, key: str, name: str, hits: int, focus: float) -> Candidate | None:
+        """The keyword with the weight of one mention, unless it is not fit to show."""
+        if " " not in key and (name.lower() in self._never or not is_presentable(name)):
+            return None
+        weight = _weight(hits, focus, self.lexicon.size) * _form(name, hits, self.language)
+        return Candidate(key, name, hits, weight)
+
+    def _keywords(self, terms: list[str], major: list[int]) -> Iterator[tuple[int, str]]:
+        """Each keyword and where it starts, taking the longest known phrase."""
+        known, hits, end = self.lexicon.row, self.lexicon.hits, 0
+        for at in major:
+            if at < end:
+                continue
+            key = terms[at]
+            if key in self._starts:
+                pair, following = f"{key} {terms[at + 1]}", f"{terms[at + 1]} {terms[at + 2]}"
+                if (triple := f"{key} {following}") in known:
+                    key, end = triple, at + 3
+                elif pair in known and (
+                    following not in known or hits[known[pair]] >= hits[known[following]]
+                ):
+                    key, end = pair, at + 2
+            yield at, key
 
 
-def _weight(count: int, hits: int, focus: float, size: int) -> float:
-    """tf-idf, with two repairs for showing to people.
+def _weight(hits: int, focus: float, size: int) -> float:
+    """Rarity, with two repairs for showing to people.
 
     Great rarity earns nothing, being mostly names and slips. And words whose documents are alike
     beat words that turn up anywhere.
     """
     rarity = math.log((size + 1) / hits) * hits / (hits + min(RARE, size / 200))
-    return (1 + math.log(count)) * rarity * focus**FOCUS
+    return rarity * focus**FOCUS
 
 
 def _form(name: str, hits: int, language: str) -> float:
@@ -73,36 +118,24 @@ def _form(name: str, hits: int, language: str) -> float:
         return 1.4
     if name.isupper():
         return 1
+    if len(name) <= 3:  # as often an abbreviation as a word
+        return 0.7
     verbal = language == "en" and name.endswith(("ed", "ly")) and not name.endswith("eed")
     return (0.6 if verbal else 1) * (min(len(name), 10) / 6) ** (1 / (1 + hits))
 
 
-def _keywords(terms: list[str], lexicon: Lexicon) -> Iterator[tuple[int, str]]:
-    """Each keyword and where it starts, taking the longest known phrase."""
-    known, at = lexicon.row, 0
-    terms = [*terms, "", ""]
-    while at < len(terms) - 2:
-        key, length = terms[at], 1
-        if is_major(key):
-            pair, following = f"{key} {terms[at + 1]}", f"{terms[at + 1]} {terms[at + 2]}"
-            if (triple := f"{key} {following}") in known:
-                key, length = triple, 3
-            elif pair in known and (
-                following not in known
-                or lexicon.hits[known[pair]] >= lexicon.hits[known[following]]
-            ):
-                key, length = pair, 2
-            yield at, key
-        at += length
-
-
-def _distinct(ranked: list[Candidate], limit: int) -> list[Candidate]:
+def _distinct(ranked: Iterable[Candidate], limit: int) -> list[Candidate]:
     """The best few, less any that is a part or an extension of a better one."""
     chosen: list[Candidate] = []
     for candidate in ranked:
-        words = set(candidate.key.split())
-        if not any(words <= (o := set(other.key.split())) or o <= words for other in chosen):
+        words = _roots(candidate)
+        if not any(words <= (o := _roots(other)) or o <= words for other in chosen):
             chosen.append(candidate)
             if len(chosen) == limit:
                 break
     return chosen
+
+
+def _roots(candidate: Candidate) -> set[str]:
+    """Stems cut short, as the stemmer keeps "equilibria" and "equilibrium" apart."""
+    return {stem[:6] for stem in candidate.key.split()}

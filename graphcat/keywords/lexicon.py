@@ -15,7 +15,9 @@ from graphcat.text.words import common_words, spell
 
 JOIN_BELOW = 0.55  # NGD; higher joins more phrases, and more chance pairs
 _WELL_FORMED = re.compile(r"[^\W\d_]{2,24}(?:['’][^\W\d_]+)?|[A-Z][\w&+#.]{1,9}|\.NET")
-_DEBRIS = re.compile(r"(\w)\1\1|^[b-df-hj-np-tv-xz]{3,}s?$|\d{3}|'(?:ll|ve|re|d|t|m)$")
+_DEBRIS = re.compile(
+    r"(\w)\1\1|^[B-DF-HJ-NP-TV-Z]?[b-df-hj-np-tv-xz]{3,}y?$|\d{3}|'(?:ll?|ve|re|d|t|m)$"
+)
 
 
 @dataclass
@@ -67,7 +69,9 @@ def _phrases(index: Index, usable: np.ndarray) -> Iterator[tuple[str, str, int]]
     yield from _spelt(index, at[first][whole], triple_hits[whole], 3)
 
 
-def _spelt(index: Index, at: np.ndarray, hits: np.ndarray, length: int) -> Iterator[tuple[str, str, int]]:
+def _spelt(
+    index: Index, at: np.ndarray, hits: np.ndarray, length: int
+) -> Iterator[tuple[str, str, int]]:
     columns = [index.tokens[at + step].tolist() for step in range(length)]
     spellings = defaultdict(list)
     for (count, *words), times in Counter(zip(hits.tolist(), *columns, strict=True)).items():

@@ -74,8 +74,15 @@ def java(jars: Path) -> list[str]:
     opened = [
         f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
     ]
-    # The serial collector leaves the other cores to the embedding model.
-    memory = [f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}", "-Xms256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+    # The optimising compiler and a parallel collector would cost more processor time than they
+    # save, and the embedding model needs it.
+    memory = [
+        f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}",
+        "-Xms256m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:ReservedCodeCacheSize=160m",
+    ]
     return [str(JAVA), *memory, "-XX:+ExitOnOutOfMemoryError", *opened, "-cp", str(jars / "*")]
 
 

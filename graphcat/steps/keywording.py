@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from graphcat.digests import digest
-from graphcat.keywords.candidates import Candidate, candidates
+from graphcat.keywords.candidates import Candidate, Candidates
 from graphcat.keywords.lexicon import Lexicon
 from graphcat.keywords.network import Edge, as_graph, build_network, grow, pagerank
 from graphcat.options import KeywordOptions
@@ -31,6 +31,9 @@ class Keyworder:
     options: KeywordOptions
     counts: Source | None  # where hits come from, if not from the collection
 
+    def __post_init__(self) -> None:
+        self._candidates = Candidates(self.lexicon, self.language)
+
     @classmethod
     def stored(cls, db: Database, progress: Progress, send_document_words: bool) -> "Keyworder":
         about, data = lexicon_slot(db).load()
@@ -47,11 +50,11 @@ class Keyworder:
     def networks(
         self, index: Index, rows: Sequence[int]
     ) -> list[tuple[list[Candidate], list[Edge]]]:
-        found = [candidates(index, row, self.lexicon, self.language) for row in rows]
+        found = [self._candidates.of(index, row) for row in rows]
         if self.counts:
             names = sorted({candidate.name for group in found for candidate in group})
             hits = dict(zip(names, self.counts.count([((n,),) for n in names]), strict=True))
-            found = [[replace(c, hits=hits[c.name]) for c in g if hits[c.name]] for g in found]
+            found = [[c._replace(hits=hits[c.name]) for c in g if hits[c.name]] for g in found]
         size = self.counts.size() if self.counts else self.lexicon.size
         return [(g, build_network({c.key: c.hits for c in g}, size, self.options)) for g in found]
 

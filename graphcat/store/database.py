@@ -43,7 +43,7 @@ class Transaction:
 
     def drop(self, name: str, /, **parameters: Any) -> None:
         """Delete the edges that a statement selects, keeping what users have set on them."""
-        if edges := [row["edge"] for row in self.run(name, **parameters)]:
+        if edges := self.run(name, **parameters)[0]["edges"]:
             self.run("drop_edges", edges=edges, own=OWN_PROPERTIES)
 
     def reattach(self) -> None:

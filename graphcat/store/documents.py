@@ -85,8 +85,7 @@ def read(db: Database, wanted: Iterable[Entry]) -> Iterator[Document]:
 
 def unchanged(tx: Transaction, hashes: dict[str, str]) -> list[str]:
     """The documents whose text is still the one that a result was computed from."""
-    states = tx.run("document_states", ids=list(hashes))
-    return [row["id"] for row in states if row["hash"] == hashes[row["id"]]]
+    return tx.run("unchanged_documents", hashes=list(hashes.items()))[0]["ids"]
 
 
 def write(db: Database, documents: Sequence[Document]) -> Counter[str]:

@@ -37,7 +37,7 @@ def write_networks(
         tx.drop("network_edges", ids=ids)
         tx.run("merge_keywords", keywords=words, mentioned=True)
         tx.run("write_networks", stamp=stamp, rows=list(map(_row, current)))
-        edges = {row["id"]: row["edges"] for row in tx.run("read_networks", ids=ids)}
+        edges = dict(tx.run("read_networks", ids=ids)[0]["networks"])
         rows = [{"id": n.id, "ranks": rank(n.weights, edges.get(n.id, []))} for n in current]
         tx.run("write_sequences", rows=rows)
 

@@ -1,4 +1,8 @@
-"""Loads the Cypher that lives in `cypher/`."""
+"""Loads the Cypher that lives in `cypher/`.
+
+Statements name the index for each look-up. A plan is made while the store is nearly empty and
+then reused, and without the hint it may scan every document for each row.
+"""
 
 import json
 import re

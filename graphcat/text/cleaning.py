@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 
-_HYPHENATED = re.compile(r"(?<=[^\W\d_]{2})[-\u2010][ \t]*\n[ \t]*(?=[a-zß-ÿ])")
+_HYPHENATED = re.compile(r"[-\u2010](?<=[^\W\d_]{2}.)[ \t]*\n[ \t]*(?=[a-zß-ÿ])")
 _MARKUP = re.compile(
     r"</?(?:p|div|br|span|a|b|i|u|em|strong|ul|ol|li|h\d|table|tr|td|img|font)(?:\s[^<>]{0,500})?/?>",
     re.IGNORECASE,
 )
+_TEX_ACCENT = re.compile(r"""\\['`"^~]\{?([A-Za-z])\}?""")
+_TEX_FORMULA = re.compile(r"\$[^$\n\\]{0,40}\\[^$\n]{1,200}\$")
 _QUOTED = re.compile(r"[ \t]{0,8}(?:[A-Z]{2,4}>|[|:#]{0,2} ?>|: |:$|\| [^|]*$)")
 _ATTRIBUTION = re.compile(
     r"(?:\b(?:wrote|writes|a écrit|escribió|ha scritto|escreveu) ?:\s*$)"
@@ -46,7 +48,7 @@ def own_text(title: str, text: str) -> str:
     """Title and text, less quoted replies, signatures, headers and addresses."""
     text = unicodedata.normalize("NFKC", text).replace("\r\n", "\n").replace("\u00ad", "")
     text = _without_running_lines(html.unescape(_MARKUP.sub(" ", text)))
-    text = _HYPHENATED.sub("", text)
+    text = _HYPHENATED.sub("", _TEX_FORMULA.sub(" ", _TEX_ACCENT.sub(r"\1", text)))
     earlier = _EARLIER_MESSAGE.search(text)
     own = _without_signature(_lines(text[: earlier.start()] if earlier else text, quotes=False))
     if sum(len(line.split(None, OWN_WORDS)) for line in own) < OWN_WORDS:
@@ -91,7 +93,8 @@ def _lines(text: str, *, quotes: bool) -> list[str]:
             line = line.lstrip(">|: \t")
         if _HEADER.match(line) or _ENCODED_LINE.match(line):
             continue
-        if len(line) > 200 or not _ATTRIBUTION.search(line):
+        could_be = len(line) <= 200 and (":" in line or "<" in line)
+        if not (could_be and _ATTRIBUTION.search(line)):
             kept.append(line)
     return kept
 

@@ -45,10 +45,14 @@ class Adaptive(Classifier):
         scores = np.where(batch.allowed(self.ids), self.student.total(parts), -99)
         return view, parts, softmax(scores / self.temperature)
 
-    def _readings(self, batch: Batch, view: View, parts: Parts, probabilities: np.ndarray) -> Iterator[Reading]:
+    def _readings(
+        self, batch: Batch, view: View, parts: Parts, probabilities: np.ndarray
+    ) -> Iterator[Reading]:
         fits = self.policy.fits(view)
         cosines = view.embeddings @ self.policy.names.T.astype(float)
-        for row, columns in enumerate(best_columns(probabilities, max(_CONSIDERED, self.policy.top or 0))):
+        for row, columns in enumerate(
+            best_columns(probabilities, max(_CONSIDERED, self.policy.top or 0))
+        ):
             refused = batch.refused[row]
             kept = [column for column in columns.tolist() if self.ids[column] not in refused]
             likely = {self.ids[column]: float(probabilities[row, column]) for column in kept}

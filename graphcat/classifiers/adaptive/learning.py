@@ -136,7 +136,8 @@ def _answers(taxonomy: Taxonomy, ids: list[str], corrections: Sequence[Correctio
             refused = taxonomy.with_descendants(taxonomy.column.keys() & correction.not_about)
             about = [column[id] for id in correction.about if id in column]
             answers[row, [column[id] for id in refused if id in column]] = -1
-            answers[row, about] = 1 / max(1, len(about))
+            # An added tag leaves half of the document to whatever else it is about.
+            answers[row, about] = (1 if correction.only else 0.5) / max(1, len(about))
     return answers
 
 
@@ -160,6 +161,6 @@ def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
 
 def _labels(scores: np.ndarray, answers: np.ndarray) -> Sparse:
     labels = softmax(np.where(answers < 0, -99, scores) / tuning.SHARPNESS)
-    affirmed = (answers > 0).any(axis=1)
-    labels[affirmed] = answers[affirmed].clip(0)
+    affirmed = answers.clip(0)
+    labels = affirmed + (1 - affirmed.sum(axis=1, keepdims=True)) * labels
     return Sparse(labels * (labels > 0.02))

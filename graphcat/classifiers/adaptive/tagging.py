@@ -12,7 +12,6 @@ from graphcat.options import Options
 from graphcat.taxonomy import Taxonomy
 
 
-
 @dataclass
 class Reading:
     """One document's scores."""
@@ -84,12 +83,18 @@ class Policy:
         confidence = rolled_up(reading.probabilities, taxonomy)
         main, reason = _broad_enough(guess, confidence, taxonomy), ""
         if parent := self._better_parent(reading, guess, taxonomy):
-            main, reason = parent, f"It is closer to {taxonomy.path[parent]} than to anything below it."
+            main, reason = (
+                parent,
+                f"It is closer to {taxonomy.path[parent]} than to anything below it.",
+            )
             below = taxonomy.with_descendants(taxonomy.children[parent])
             confidence = {id: sure for id, sure in confidence.items() if id not in below}
         elif main != guess:
             reason = "The guess is unsure, so the tag is a broader category."
-        chosen = {main, *(id for id in reading.also if confidence.get(id, 0) >= tuning.SECOND_CONFIDENCE)}
+        chosen = {
+            main,
+            *(id for id in reading.also if confidence.get(id, 0) >= tuning.SECOND_CONFIDENCE),
+        }
         ranked = sorted(confidence, key=lambda id: (-round(confidence[id], 6), id))
         if self.min_confidence is None:
             kept = [id for id in ranked if id in chosen or confidence[id] >= tuning.SURE_ENOUGH]
@@ -98,7 +103,9 @@ class Policy:
         tags = taxonomy.most_specific(kept)
         if self.min_confidence is not None and main not in tags:
             reason = f"Its guess has {confidence[main]:.2f}, under --min-confidence {self.min_confidence:g}."
-        return Decision(guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason)
+        return Decision(
+            guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason
+        )
 
     def _off_topic(self, reading: Reading, guess: str, taxonomy: Taxonomy) -> Decision | None:
         least = max(1 - tuning.OFF_TOPIC_GAP / self.usual_fit, tuning.OFF_TOPIC_SHARE)

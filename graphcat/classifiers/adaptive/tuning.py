@@ -37,9 +37,7 @@ TAUGHT_DOCUMENTS = 3.0  # a corrected document counts as this many
 TAUGHT = 0.9  # kernel ridge on them, added to the seed; more lets odd corrections move too much
 RIDGE = 1.0  # more makes each correction reach further, and fit less exactly
 TAUGHT_FADE = 220  # documents a category, above which that weight falls
-TAUGHT_CENTRING = (
-    0.5  # of its mean is removed; none lets many corrections of one category swamp all
-)
+TAUGHT_CENTRING = 0.3  # of its mean is removed, lest one much-corrected category swamp all
 TAUGHT_AT_MOST = 3000  # the ridge is cubic in this
 
 # Tags.

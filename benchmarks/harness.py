@@ -1,0 +1,75 @@
+"""Runs graphcat's commands in a scratch workspace, and prints Markdown tables."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def arguments(description, *parts):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=lambda path: Path(path).resolve(), help="the data folder")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    return parser
+
+
+def timed(command, **options):
+    started = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    if done.returncode not in (0, 3):
+        raise RuntimeError(done.stderr)
+    return time.perf_counter() - started, done
+
+
+class Scratch:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / ".graphcat"
+
+    def command(self, *words):
+        return [sys.executable, "-m", "graphcat", *words, "--home", self.home]
+
+    def __call__(self, *words):
+        """Run a command, and return the seconds that it took."""
+        seconds, self.last = timed(self.command(*words), cwd=self.folder)
+        return seconds
+
+    def rows(self, *words):
+        self(*words, "--format", "jsonl")
+        return [json.loads(line) for line in self.last.stdout.split("\n") if line]
+
+    def evaluate(self, gold):
+        return self.rows("evaluate", gold)[0]
+
+
+@contextmanager
+def workspace():
+    """An empty workspace whose server has been started."""
+    os.environ.pop("GRAPHCAT_URI", None)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Scratch(Path(folder))
+        scratch("db", "start")
+        try:
+            yield scratch
+        finally:
+            scratch("db", "stop")
+
+
+def table(title, headings, rows):
+    def line(cells):
+        return (
+            "| " + " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells) + " |"
+        )
+
+    lines = [line(headings), "|" + "---|" * len(headings), *map(line, rows)]
+    print(f"\n### {title}\n", *lines, sep="\n", flush=True)
+
+
+def with_mean(rows):
+    columns = list(zip(*rows, strict=True))[1:]
+    return [*rows, ["**mean**", *(float(sum(column) / len(column)) for column in columns)]]
