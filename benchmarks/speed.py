@@ -55,7 +55,7 @@ def default_run(taxonomy, documents, peer):
 
 
 def write_pdfs(folder, articles):
-    """300 files of 20 pages, each page some 3,000 characters of Wikipedia under a running header."""
+    """300 files of 20 pages, each some 3,000 characters of Wikipedia under a running header."""
     texts = (article["text"].encode("ascii", "ignore").decode() for article in articles)
     long = [" ".join(text.split()) for text in texts if len(text) > 3000]
     folder.mkdir()

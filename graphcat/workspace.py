@@ -289,7 +289,7 @@ class Workspace:
         return tags.columns(self._open())
 
     def has_ingested(self, path: FilePath) -> bool:
-        """Whether documents or a taxonomy came from this file, which must then not be written over."""
+        """Whether documents or a taxonomy came from this file."""
         from graphcat.documents.finding import relative_name
 
         name = relative_name(Path(path), self._connection.base)

@@ -119,5 +119,6 @@ def review(
     listing.write(workspace, rows)
     if listing.output:
         say(
-            f"Fill in `correct` with a category, ok or no; then: graphcat correct --file {listing.output}"
+            "Fill in `correct` with a category, ok or no. "
+            f"Then run: graphcat correct --file {listing.output}"
         )

@@ -115,7 +115,8 @@ def _show_evaluation(found: "Evaluation") -> None:
         show()
     show(f"Top-1 accuracy: {found.accuracy:.3f} on {counted(found.documents, 'document')}")
     show(
-        f"Untagged: {found.untagged:,}. Left out: {found.corrected:,} corrected, {found.unlabelled:,} without a label."
+        f"Untagged: {found.untagged:,}. Left out: {found.corrected:,} corrected, "
+        f"{found.unlabelled:,} without a label."
     )
 
 

@@ -31,7 +31,8 @@ def tell_changes(changes: Changes) -> None:
 def tell_ingested(done: Ingested) -> None:
     removed = f", {done.removed:,} removed" if done.removed else ""
     say(
-        f"Documents: {done.new:,} new, {done.changed:,} changed, {done.unchanged:,} unchanged{removed}."
+        f"Documents: {done.new:,} new, {done.changed:,} changed, "
+        f"{done.unchanged:,} unchanged{removed}."
     )
 
 
@@ -75,7 +76,8 @@ def _show_counts(done: Classified) -> None:
     show_tree(taxonomy, {id: done.counts[id] for id in shown}, largest_first=True)
     if len(shown) < len(taxonomy):
         show(
-            f"{len(taxonomy) - len(shown):,} smaller or empty categories: see `graphcat taxonomy show`."
+            f"{len(taxonomy) - len(shown):,} smaller or empty categories: "
+            "see `graphcat taxonomy show`."
         )
 
 

@@ -19,7 +19,8 @@ OPENING_TOKENS = 12  # the title or first words count double
 SMALL_COLLECTION = 300  # below this, a word seen once is more often a topic than a typo
 
 # Dates, and what people write around a message instead of in it.
-_ASIDES = """monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow yesterday
+_ASIDES = """monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow
+yesterday
 january february march april june july august september october november december jan feb apr jun
 jul aug sep sept oct nov dec email e-mail fax tel phone disclaimer wrote writes article posted
 posting reply deleted imho btw misc rec alt comp edu yeah okay info hey folks guy guys stuff"""

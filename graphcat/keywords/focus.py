@@ -11,7 +11,7 @@ _FEWEST_DOCUMENTS = 100  # with fewer, there are no themes to find
 
 
 def term_focus(index: Index, terms: np.ndarray) -> np.ndarray:
-    """The mean cosine between the documents that hold each term, in the collection's main themes."""
+    """The mean cosine between the documents that hold each term, over the main themes."""
     if len(index) < _FEWEST_DOCUMENTS or not len(terms):
         return np.full(len(terms), USUAL_FOCUS)
     words = tfidf(index.counts, inverse_frequency(index.holding, len(index)))[:, terms]

@@ -121,7 +121,7 @@ class MediaWiki(RemoteSource):
         return [texts.get(id, "") for id in ids]
 
     def count(self, queries: Sequence[Query], *, distinct: bool = False) -> list[int]:
-        """The search box has no brackets, so AND of ORs is worked out by inclusion and exclusion."""
+        """The search box has no brackets, so this works by inclusion and exclusion."""
         self.announce(len(set(queries)) * 3)
         if "CirrusSearch" in self._site["extensions"]:
             return [self._by_disjunctions(query) for query in queries]

@@ -1,10 +1,10 @@
 """What remote sources share: polite requests, and answers that are asked for only once."""
 
 import os
-import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from time import monotonic, sleep
 from typing import Any, Protocol, TypeVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -91,8 +91,8 @@ class RemoteSource(Source):
         """`read` takes the JSON answer apart, and raises Busy to have it asked for again."""
         cause, wait = "", 0.0
         for attempt in range(ATTEMPTS):
-            time.sleep(max(wait, self._last_request + self.interval - time.monotonic(), 0))
-            self._last_request, wait = time.monotonic(), 0.5 * 2**attempt
+            sleep(max(wait, self._last_request + self.interval - monotonic(), 0))
+            self._last_request, wait = monotonic(), 0.5 * 2**attempt
             try:
                 response = self.session.request(method, self.url + path, timeout=TIMEOUT, **options)
                 wait = max(wait, _retry_after(response))

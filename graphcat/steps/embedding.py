@@ -51,7 +51,7 @@ class Embeddings:
         return np.array([found.get(text_hash, blank) for text_hash in hashes])
 
     def names(self, texts: Sequence[str], taxonomy: str) -> np.ndarray:
-        """Categories' phrasings. They are kept, so that after an edit only new ones are embedded."""
+        """Categories' phrasings. They are kept, so an edit embeds only the new ones."""
         slot, known = Slot(self.db, "names", taxonomy), {}
         if slot.about().get("embedder") == self.identity:
             stored = unpack(_Names, slot.load()[1])

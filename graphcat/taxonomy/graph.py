@@ -130,7 +130,7 @@ class Taxonomy:
         found = [id for id in self._by_name.get(names[-1], []) if self._has_route(id, names)]
         found = found or self._by_name.get(_fold(reference), [])
         exact = [id for id in found if self.path[id] == reference]
-        return exact or found or [id for id in self._by_path.get(_fold(reference), [])]
+        return exact or found or self._by_path.get(_fold(reference), [])
 
     def find(self, reference: str) -> str:
         found = self.matches(reference.strip())

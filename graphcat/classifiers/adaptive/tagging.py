@@ -102,7 +102,7 @@ class Policy:
             kept = [id for id in ranked if confidence[id] >= self.min_confidence]
         tags = taxonomy.most_specific(kept)
         if self.min_confidence is not None and main not in tags:
-            reason = f"Its guess has {confidence[main]:.2f}, under --min-confidence {self.min_confidence:g}."
+            reason = f"Its best tag has {confidence[main]:.2f}, which is under --min-confidence."
         return Decision(
             guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason
         )

@@ -1,0 +1,130 @@
+"""One real Neo4j for all tests, emptied before each."""
+
+import json
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from graphcat import Progress, Workspace
+from graphcat.cli.main import app
+from graphcat.server.jars import VERSION
+from graphcat.server.local import LocalServer
+from graphcat.store.database import Database
+
+ROOT = Path(__file__).parents[1]
+
+
+def docker_runs():
+    import docker
+
+    try:
+        return docker.from_env(timeout=5).ping()
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@contextmanager
+def own_server(folder):
+    server = LocalServer(folder, Progress())
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def launched(tmp_path_factory):
+    """graphcat's own server, in a path with a space. It starts when it is first needed."""
+    with own_server(tmp_path_factory.mktemp("shared") / "work space") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def login(launched):
+    if uri := os.environ.get("GRAPHCAT_TEST_URI"):
+        yield uri, os.environ["GRAPHCAT_TEST_PASSWORD"]
+    elif docker_runs():
+        from testcontainers.community.neo4j import Neo4jContainer
+
+        with Neo4jContainer(f"neo4j:{VERSION}", password="test-password") as container:
+            yield container.get_connection_url(), "test-password"
+    else:
+        address = launched.start(pinned=True)
+        yield address.uri, address.password
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test works in its own folder, with a copy of the examples."""
+    for name in ("GRAPHCAT_URI", "GRAPHCAT_HOME", "NEO4J_USERNAME", "NEO4J_DATABASE"):
+        monkeypatch.delenv(name, raising=False)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def db(login, monkeypatch):
+    uri, password = login
+    monkeypatch.setenv("GRAPHCAT_URI", uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", password)
+    database = Database(uri, ("neo4j", password))
+    database.query("MATCH (n) DETACH DELETE n", {}, write=True)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def ws(db):
+    with Workspace() as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def tagged(ws):
+    ws.run("examples/topics.txt", "examples/articles.csv")
+    return ws
+
+
+@pytest.fixture
+def cli():
+    def invoke(*words, code=0, input=None):
+        result = CliRunner().invoke(app, list(map(str, words)), input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
+
+
+def write(name, content, encoding="utf-8"):
+    """Text, bytes, or a list of records as JSON Lines."""
+    if isinstance(content, list):
+        content = "".join(json.dumps(record) + "\n" for record in content)
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def texts(name="documents.jsonl", **by_id):
+    return write(name, [{"id": id, "text": text} for id, text in by_id.items()])
+
+
+def tags_of(workspace, **options):
+    return {row["id"]: [tag["path"] for tag in row["tags"]] for row in workspace.export(**options)}
+
+
+def graph_of(workspace):
+    """Every node and edge, in an order and a form that do not depend on history."""
+    name = "[labels({0}), {0}.taxonomy, coalesce({0}.id, {0}.key, {0}.name, {0}.kind), {0}.part]"
+    nodes = workspace.query("MATCH (n) RETURN labels(n), [k IN keys(n) | [k, n[k]]] AS properties")
+    edges = workspace.query(
+        f"MATCH (a)-[r]->(b) RETURN {name.format('a')}, type(r), {name.format('b')}, "
+        "[k IN keys(r) | [k, r[k]]] AS properties"
+    )
+    rows = (row | {"properties": dict(row["properties"])} for row in nodes + edges)
+    return sorted(json.dumps(row, sort_keys=True, default=str) for row in rows)

@@ -1,0 +1,82 @@
+"""Neo4j Browser and the report, in real Chromium."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from conftest import write
+from playwright.sync_api import expect, sync_playwright
+
+from graphcat import Workspace
+
+
+@pytest.fixture
+def page():
+    names = (
+        os.environ.get("GRAPHCAT_TEST_BROWSER", "chromium"),
+        "chromium-browser",
+        "google-chrome",
+    )
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on PATH; GRAPHCAT_TEST_BROWSER can name it")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(60_000)
+        page.outside = []
+
+        def keep_local(route):
+            if urlsplit(route.request.url).hostname in ("127.0.0.1", None):
+                route.continue_()
+            else:
+                page.outside.append(route.request.url)
+                route.abort()
+
+        page.route("**/*", keep_local)
+        yield page
+        browser.close()
+
+
+def test_browse_draws_one_documents_network_in_our_colours(launched, page):
+    launched.start(pinned=True)
+    with Workspace(launched.workspace) as ws:
+        ws.query("MATCH (n) DETACH DELETE n", write=True)
+        id = 'R&D "one" \\'
+        same = "Rocket launch: the probe, the telescope, the orbit."
+        rows = [{"id": name, "title": "Rocket", "text": same} for name in (id, "b", "c", "d")]
+        ws.run(write("t.txt", "Space\nCooking\n"), write("d.jsonl", rows))
+        own_edges = len(ws.query("keyword_network", {"id": id}))
+        login = ws.browse(id)
+    page.goto(login.link)
+    page.get_by_test_id("password").fill(login.password)
+    page.get_by_test_id("connect").click()
+    page.wait_for_function("localStorage['neo4j.grass']?.includes('F4A261')")
+    page.get_by_test_id("editor-Run").click()
+    expect(page.locator('g.node circle[fill="#F4A261"]')).to_have_count(1, timeout=60_000)
+    expect(page.locator("g.node", has_text="Space")).to_have_count(1)
+    page.wait_for_timeout(2000)  # Browser would now add the other documents' edges
+    assert page.locator("g.relationship", has_text="NEAR").count() == own_edges > 0
+    assert page.outside == []
+
+
+def test_report_keeps_text_as_text_and_fits_a_phone(tagged, cli, page, folder):
+    title = "<img src=x onerror=\"document.title='run'\"> " + "long" * 40
+    tagged.ingest(
+        write(
+            "x.jsonl",
+            [{"id": "<b>x", "title": title, "text": "Medieval monks copied manuscripts."}],
+        )
+    )
+    tagged.classify(new=True)
+    cli("report", "--by", "date", "--gold", "examples/labels.csv")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((folder / "report.html").as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+    text = page.inner_text("body")
+    assert all(
+        part in text for part in ("<img src=x", "2025-03", "Surest", "Least sure", "(micro)")
+    )
+    assert page.locator("img").count() == 0 and page.outside == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,0 +1,119 @@
+"""Kills at random moments lose nothing."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from conftest import graph_of, own_server
+
+from graphcat import Progress, Workspace
+from graphcat.store.lease import lease
+
+# Small batches, so that kills fall between and within many transactions.
+SMALL_BATCHES = """
+from graphcat.cli.main import main
+from graphcat.steps import classifying, embedding, ingesting, keywording, scoring
+ingesting.BATCH = embedding._AT_ONCE = keywording._AT_ONCE = 10
+scoring._CELLS = 250
+print("loaded", flush=True)
+main()
+"""
+HALF_TAGGED = """
+MATCH (d:Document)
+WITH d, COUNT { (d)-[:GUESS]->() } AS guesses, [(d)-[t:TAGGED]->() | t.rank] AS ranks
+WHERE guesses <> size(coalesce(d.gc_scored, [])) OR any(rank IN ranks WHERE rank > size(ranks))
+   OR (size(ranks) = 0 AND any(mark IN d.gc_scored WHERE NOT mark ENDS WITH '(untagged)'))
+RETURN d.id
+"""
+COMMANDS = [["ingest", "examples/articles.csv"], ["classify"]]
+
+
+def start(*words):
+    process = subprocess.Popen(
+        [sys.executable, "-c", SMALL_BATCHES, *words],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    process.stdout.readline()
+    return process
+
+
+def test_twenty_kills_then_the_graph_of_an_undisturbed_run(folder):
+    chance = random.Random(0)
+    with own_server(folder / ".graphcat") as server, Workspace() as ws:
+
+        def reset():
+            ws.query("MATCH (n) WHERE NOT n:Graphcat DETACH DELETE n", write=True)
+            ws.add_taxonomy("examples/topics.txt")
+
+        ws.run("examples/topics.txt", "examples/articles.csv")
+        expected, seconds, kills = graph_of(ws), [], 0
+        reset()
+        for words in COMMANDS:
+            process, began = start(*words), time.monotonic()
+            process.communicate()
+            seconds.append(time.monotonic() - began)
+        while kills < 20:
+            reset()
+            for words, usual in zip(COMMANDS, seconds, strict=True):
+                for _ in range(3):
+                    process = start(*words)
+                    time.sleep(chance.uniform(0.1, 0.7) * usual)
+                    if process.poll() is not None:
+                        break
+                    kills += 1
+                    (server.kill if kills in (8, 17) else process.kill)()
+                    assert "Traceback" not in process.communicate()[1]
+                    status = ws.status()
+                    assert ws.query(HALF_TAGGED) == []
+                    if words == ["classify"]:
+                        assert status.documents == 100  # as the ingest reported
+                        assert status.unfinished or not status.taxonomies[0]["unscored"]
+                    elif 0 < status.documents < 100:
+                        assert "ingest" in status.unfinished[0]
+                ws.classify() if words == ["classify"] else ws.ingest(words[1])
+            assert graph_of(ws) == expected and ws.status().unfinished == []
+
+
+def test_a_second_classify_waits_and_names_the_holder(tagged, db):
+    class Listening(Progress):
+        def note(self, message):
+            notes.append(message)
+            waiting.set()
+
+    notes, waiting, done = [], threading.Event(), []
+    with Workspace(progress=Listening()) as second:
+        thread = threading.Thread(target=lambda: done.append(second.classify(method="flat")))
+        with lease(db, "classify", Progress()):
+            thread.start()
+            assert waiting.wait(60) and not done
+        thread.join()
+    assert f"process {os.getpid()}" in notes[0] and done[0].scored == 100
+
+
+def test_a_killed_holder_on_another_machine_blocks_only_until_its_lease_ends(tagged, db):
+    db.write("set_lease", holder='["classify", "elsewhere", 1, "x"]', millis=1500)
+    assert "elsewhere" in tagged.status().running
+    assert tagged.classify(method="flat").scored == 100
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_ends_with_one_line(tagged, db):
+    with lease(db, "classify", Progress()):
+        process = start("classify")
+        assert "Waiting" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        (line,) = process.communicate()[1].splitlines()
+    assert process.returncode == 130 and line.startswith("Interrupted")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_ends_with_one_line(tagged, cli):
+    (line,) = cli("export", "--format", "csv", "-o", "/dev/full", code=1).stderr.splitlines()
+    assert "disk is full" in line
