@@ -34,25 +34,23 @@ def honesty(task, rows, evaluation):
     return [*f1s, len(sure) / len(tags), fmean(sure), evaluation["untagged"] / len(rows)]
 
 
-def gains(graphcat, task, records, before):
+def gains(task, vectors, collection):
     """What each choice of corrections adds to the accuracy on the other documents."""
+    model, before = samples.learnt(task, vectors, collection)
     order = random.Random(0).sample(task.rows, len(task.rows))
-    errors = [row for row in order if before[row]["guess"] not in task.gold[row]]
-    place = {record["id"]: row for row, record in enumerate(records)}
+    errors = [row for row in order if before[row] not in task.gold[row]]
     choices = [
         [row for leaf in task.leaves for row in [r for r in pool if task.gold[r][0] == leaf][:5]]
         for pool in (order, errors)
     ]
-    choices += [[place[r["id"]] for r in graphcat.rows("review", "-n", REVIEWED)], order[:REVIEWED]]
-    for chosen in choices:
-        answers = [{"id": records[row]["id"], "labels": task.gold[row]} for row in chosen]
-        file = sets.write_lines(graphcat.folder / "answers.jsonl", answers)
-        graphcat("correct", "--file", file)
-        graphcat("classify", "--no-keywords")
-        after, others = exported(graphcat, records), task.part("", sorted({*order} - {*chosen}))
-        old, new = (others.accuracy([r[i]["guess"] for i in others.rows]) for r in (before, after))
+    reviewed = model.worth_asking(set(collection.hashes), REVIEWED)
+    for chosen in (*choices, list(map(collection.hashes.index, reviewed)), order[:REVIEWED]):
+        after = samples.adaptive(task, vectors, collection, corrected=chosen)
+        others = task.part("", sorted({*order} - {*chosen}))
+        old, new = (
+            others.accuracy([guesses[i] for i in others.rows]) for guesses in (before, after)
+        )
         yield new - old
-        graphcat("correct", "--file", file, "--undo")
 
 
 def off_topic(graphcat, data):
@@ -80,13 +78,14 @@ def one_set(data, task, records, parts, results):
         ours = found["adaptive"]["accuracy"]
         results["accuracy"].append([task.name, *wetzker, *map(task.accuracy, others), ours])
         results["honesty"].append([task.name, *honesty(task, rows, found["adaptive"])])
-        if "corrections" in parts:
-            results["gains"].append([task.name, *gains(graphcat, task, records, rows)])
         stored = graphcat.rows("query", "MATCH (d:Document) RETURN d.id AS id, d.embedding AS v")
         if task.name == "reuters":
             results["off topic"] = off_topic(graphcat, data)
     by_id = {row["id"]: row["v"] for row in stored}
-    return np.array([by_id[record["id"]] for record in records], np.float32)
+    own = np.array([by_id[record["id"]] for record in records], np.float32)
+    if "corrections" in parts:
+        results["gains"].append([task.name, *gains(task, own, collection)])
+    return own
 
 
 def derived(task, records, ours, theirs):

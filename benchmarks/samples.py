@@ -21,18 +21,33 @@ def _embedder():
     return Embedder(ENGLISH_MODEL, "en", Progress())
 
 
+@cache
+def _name(text):
+    return _embedder().names([text])[0]
+
+
+def _names(texts):
+    return np.array(list(map(_name, texts)))
+
+
 def embed_documents(records):
     return _embedder().documents([own_text(r.get("title", ""), r["text"]) for r in records])
 
 
-def adaptive(task, vectors, collection, source=None):
-    """Each document's guess, from the same calls that `classify` makes."""
+def learnt(task, vectors, collection, source=None, corrected=()):
+    """The model and each document's guess, from the same calls that `classify` makes."""
     taxonomy, index, hashes = peers.taxonomy_of(task), collection.index, collection.hashes
     profiles = build_profiles(taxonomy, source or collection, index, Options().pages, Progress())
-    none = [Correction()] * len(hashes)
-    rows = sample_rows(hashes, none, len(taxonomy))
+    corrections = [Correction()] * len(hashes)
+    for row in corrected:
+        corrections[row] = Correction(tuple(task.gold[row]), only=True)
+    rows = sample_rows(hashes, corrections, len(taxonomy))
     sample = Batch(index.select(rows), [hashes[row] for row in rows], vectors[rows], [], [])
-    names, analyzer = _embedder().names, collection.analyzer
-    model = learn(taxonomy, sample, none[: len(rows)], profiles, names, analyzer, Options())
-    batch = Batch(index, hashes, np.asarray(vectors), [], [set()] * len(hashes))
-    return [decision.guess for decision in model.decide(batch, taxonomy)]
+    taught = [corrections[row] for row in rows]
+    model = learn(taxonomy, sample, taught, profiles, _names, collection.analyzer, Options())
+    batch = Batch(index, hashes, vectors, [], [set()] * len(hashes))
+    return model, [decision.guess for decision in model.decide(batch, taxonomy)]
+
+
+def adaptive(*inputs, **more):
+    return learnt(*inputs, **more)[1]

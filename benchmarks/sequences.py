@@ -14,13 +14,17 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 
 from graphcat import KeywordOptions
+from graphcat.classifiers.base import Batch
+from graphcat.classifiers.sequence import Nearest, choose_bases
 from graphcat.keywords.lexicon import Lexicon
 from graphcat.keywords.purity import PURE, purities
 from graphcat.steps.keywording import Keyworder
+from graphcat.taxonomy import Category, Taxonomy
 from graphcat.text.vectors import heaviest, inverse_frequency, tfidf, unit
 
 GROUPS = ["Computer Science", "Mathematics", "Physics", "Quantitative Biology"]
 VARIANTS = list(product(("gcd", "agcd"), ("spread", "closest")))
+TAXONOMY = Taxonomy("groups", [Category(group, group) for group in GROUPS])
 DRAWS = 5
 
 
@@ -74,25 +78,37 @@ def by_cosine(bags, draw, examples):
     return [*right, fmean(right), (classes > 0).sum(axis=1).mean()]
 
 
-def by_sequence(graphcat, flags, ids, draw, examples):
+def by_group(guess, draw, examples, words):
+    right = [
+        fmean(guess.get(r) == g for r in rows[examples:])
+        for g, rows in zip(GROUPS, draw, strict=True)
+    ]
+    return [*right, fmean(right), words / len(GROUPS)]
+
+
+def by_sequence(source, sequences, draw, examples):
+    """In memory, from the same calls that `classify` makes."""
+    given = {
+        g: [source.ids[r] for r in rows[:examples]] for g, rows in zip(GROUPS, draw, strict=True)
+    }
+    bases = choose_bases(given, dict(zip(source.ids, sequences, strict=True)), source)
+    rows = [row for group in draw for row in group]
+    batch = Batch(source.index, rows, None, [sequences[row] for row in rows], [set()] * len(rows))
+    decisions = Nearest(bases, 1, 0).using(source).decide(batch, TAXONOMY)
+    guess = {row: decision.guess for row, decision in zip(rows, decisions, strict=True)}
+    return by_group(guess, draw, examples, sum(len(base["keywords"]) for base in bases))
+
+
+def by_command(graphcat, ids, draw, examples):
     given = [
         {"id": ids[r], "labels": [g]}
         for g, rows in zip(GROUPS, draw, strict=True)
         for r in rows[:examples]
     ]
     file = sets.write_lines(graphcat.folder / "examples.jsonl", given)
-    graphcat("classify", "--method", "sequence", "--examples", file, *flags)
-    bases = [line for line in graphcat.last.stderr.split("\n") if line.startswith("Base for")]
-    words = sum(len(base.split(": ", 1)[1].split(" (from")[0].split(", ")) for base in bases)
-    found = graphcat.rows(
-        "query", "MATCH (d:Document)-[:GUESS]->(c) RETURN d.id AS id, c.id AS guess"
-    )
-    guess = {row["id"]: row["guess"] for row in found}
-    right = [
-        fmean(guess.get(ids[r]) == g for r in rows[examples:])
-        for g, rows in zip(GROUPS, draw, strict=True)
-    ]
-    return [*right, fmean(right), words / len(GROUPS)]
+    graphcat("classify", "--method", "sequence", "--examples", file)
+    guess = {row["id"]: row["guess"] for row in graphcat.rows("export")}
+    return by_group(dict(enumerate(map(guess.get, ids))), draw, examples, 0)[:-1]
 
 
 def classification(data):
@@ -105,20 +121,22 @@ def classification(data):
             *means, size = np.mean([score(draw, examples) for draw in draws], axis=0).tolist()
             rows.append([name, *means, round(size)])
 
+    lexicon = Lexicon.of(source.index, "en")
+    for variant in VARIANTS:
+        keyworder = Keyworder("", lexicon, "en", KeywordOptions(*variant), None)
+        sequences = list(map(tuple, keyworder.sequences(source.index)))
+        groups = [purities([sequences[row] for row in rows], source) for rows in draws[0]]
+        pure.append([", ".join(variant), *(fmean(p >= PURE for p in group) for group in groups)])
+        add(", ".join(variant), partial(by_sequence, source, sequences))
     with workspace() as graphcat:
         (graphcat.folder / "groups.txt").write_text("\n".join(GROUPS))
         graphcat("taxonomy", "add", "groups.txt")
         graphcat("ingest", data / "arxiv" / "documents.jsonl.gz")
-        for distance, edges in VARIANTS:
-            name, flags = f"{distance}, {edges}", ["--distance", distance, "--edges", edges]
-            stored = {row["id"]: row for row in graphcat.rows("keywords", *flags)}
-            sequences = [[tuple(stored[ids[row]]["sequence"]) for row in rows] for rows in draws[0]]
-            pure.append([name, *(fmean(p >= PURE for p in purities(s, source)) for s in sequences)])
-            add(name, partial(by_sequence, graphcat, flags, ids))
-    add(
-        "GCD+Cosine",
-        partial(by_cosine, [stored[id]["sequence"] + stored[id]["others"] for id in ids]),
-    )
+        commanded = by_command(graphcat, ids, draws[0], 1)
+        stored = {row["id"]: row["sequence"] + row["others"] for row in graphcat.rows("keywords")}
+    default = Keyworder("", lexicon, "en", KeywordOptions(), None).sequences(source.index)
+    assert commanded == by_sequence(source, default, draws[0], 1)[:-1], "the command disagrees"
+    add("GCD+Cosine", partial(by_cosine, [stored[id] for id in ids]))
     terms = [source.index.term_counts(row) for row in task.rows]
     add(
         "All+Cosine",

@@ -2,12 +2,16 @@
 
 import random
 import sys
+import time
+from contextlib import contextmanager
 from statistics import median
 from textwrap import wrap
 
 import sets
 from fpdf import FPDF
 from harness import arguments, table, timed, workspace
+
+from graphcat import Progress, Workspace
 
 SENTENCE_TRANSFORMERS = """
 import gzip, json, sys, time
@@ -25,6 +29,17 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 """
 
 
+class Stopwatch(Progress):
+    def __init__(self):
+        self.seconds = {}
+
+    @contextmanager
+    def step(self, label, total=None):
+        started = time.perf_counter()
+        yield lambda done: None
+        self.seconds[label] = time.perf_counter() - started
+
+
 def quick(graphcat, *words):
     return median(graphcat(*words) for _ in range(5))
 
@@ -36,10 +51,14 @@ def papers(taxonomy, documents):
             "classify", "--method", "flat", "--no-keywords"
         )
         yield "`ingest` and `classify --method flat --no-keywords`", flat
-        yield (
-            "`keywords`, which builds and stores 5,000 networks",
-            graphcat("keywords", "-o", "k.csv"),
-        )
+        steps = Stopwatch()
+        with Workspace(graphcat.home, progress=steps) as api:
+            started = time.perf_counter()
+            api.keywords()
+            seconds = time.perf_counter() - started
+        yield "Keyword graph on its own", seconds
+        # Every method reads and counts the words, with or without keywords.
+        yield "Of that, the keyword step with its writes", seconds - steps.seconds["Counting words"]
 
 
 def default_run(taxonomy, documents, peer):

@@ -1,7 +1,7 @@
 """How long steps tell a caller what they are doing. The library itself never prints."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 Advance = Callable[[int], None]
 
@@ -12,10 +12,9 @@ class Progress:
     def note(self, message: str) -> None:
         """Receive one line that the user should see."""
 
-    @contextmanager
-    def step(self, label: str, total: int | None = None) -> Iterator[Advance]:
+    def step(self, label: str, total: int | None = None) -> AbstractContextManager[Advance]:
         """Span one step; the value takes the number of items just finished."""
-        yield lambda done: None
+        return nullcontext(lambda done: None)
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,6 +6,7 @@ Steps are imported where they are used, so that a quick command loads only what 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -88,11 +89,24 @@ class Workspace:
         **options: Any,
     ) -> tuple[Changes, Ingested, Classified]:
         """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
+        from graphcat.documents.finding import require_paths
         from graphcat.steps.collection import Collection
         from graphcat.taxonomy.reading import read_taxonomy
 
-        Options(**options)  # mistakes in these two should not wait for a long ingest
-        read_taxonomy(taxonomy, name)
+        Options(**options)  # mistakes in these should not wait for a long ingest
+        name = read_taxonomy(taxonomy, name).name
+        require_paths(paths)
+        add = partial(
+            self.add_taxonomy,
+            taxonomy,
+            name=name,
+            language=language,
+            move=move,
+            replace=replace,
+            force=force,
+        )
+        # An edit may be refused, so it goes first. A new one waits for the documents' language.
+        edited = add() if name in taxonomies.listed(self._open(create=True)) else None
         ingested = self.ingest(
             *paths,
             language=language,
@@ -103,7 +117,8 @@ class Workspace:
             ignore=[taxonomy],
         )
         _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
-        changes = self.add_taxonomy(taxonomy, name=name, move=move, replace=replace, force=force)
+        changes = add(move=(), replace=True)
+        changes = edited if edited and edited.any else changes
         return changes, ingested, self.classify(changes.taxonomy.name, new=new, **options)
 
     def add_taxonomy(

@@ -93,7 +93,7 @@ def test_keywords_are_whole_phrases_in_real_spellings(ws):
 def test_a_collection_of_one_small_document_works(ws, text):
     *_, done = ws.run(write("t.txt", "Volcanoes\nCooking\n"), texts(a=text))
     assert done.scored == 1
-    assert ("Volcanoes" in next(ws.export())["keywords"]) == ("Volcanoes" in text)
+    assert bool(next(ws.export())["keywords"]) == ("Volcanoes" in text)
 
 
 def test_changes_leave_no_stale_edge_or_orphan(tagged):

@@ -117,7 +117,7 @@ def test_unclear_columns_name_the_candidates_and_the_flag():
 
 def test_clashing_columns_gain_a_prefix():
     found = rows(write("a.csv", "key,id,text,gc_file\nk,1,words,f\n"), id="key")
-    assert found == [("k", "", "words", {"column_id": 1, "column_gc_file": "f"})]
+    assert found == [("k", "", "words", {"column_id": "1", "column_gc_file": "f"})]
 
 
 def test_bad_rows_do_not_stop_the_rest():

@@ -12,7 +12,7 @@ EXPECTED = {
     "shared_documents": ({}, "other", ["Animals > Dogs"]),
     "bridging_keywords": ({"category": "Dogs", "other": "Trains"}, "keyword", ["whistle"]),
     "keyword_network": ({"id": "none"}, "keyword", ["chromodynamics"]),
-    "documents_with_keyword": ({"keyword": "Whistle"}, "id", ["dog", "train"]),
+    "documents_with_keyword": ({"keyword": "Whistle"}, "id", ["train", "dog"]),
     "similar_documents": ({"id": "cat"}, "id", ["both"]),
     "search": ({"text": 'whistle "', "category": "Animals"}, "id", ["dog"]),
     "unsure": ({}, "id", ["train"]),

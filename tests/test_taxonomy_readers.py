@@ -145,5 +145,5 @@ def test_too_many_categories_are_refused(monkeypatch):
 
 
 def test_only_true_catch_alls_are_taken_for_them():
-    taxonomy = read_taxonomy(write("t.txt", "Mind > Other Minds\nMind > Misc. Mind\nOther\n"))
-    assert list(filter(taxonomy.is_catch_all, taxonomy.ids)) == ["Mind > Misc. Mind", "Other"]
+    taxonomy = read_taxonomy(write("t.txt", "Logic > Other Minds\nLogic > Misc. Logic\nOther\n"))
+    assert list(filter(taxonomy.is_catch_all, taxonomy.ids)) == ["Logic > Misc. Logic", "Other"]

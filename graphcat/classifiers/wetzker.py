@@ -70,7 +70,7 @@ class Levelwise(_ByCosine):
         def similarity(id: str) -> float:
             return cosines[taxonomy.column[id]]
 
-        ends, seen = [], set()
+        ends, seen = [], set[str]()
         pending: list[str | None] = [None]
         while pending:
             node = pending.pop()

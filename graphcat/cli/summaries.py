@@ -84,9 +84,10 @@ def _show_counts(done: Classified) -> None:
 def show_tree(
     taxonomy: Taxonomy,
     counts: Mapping[str, int],
-    notes: Mapping[str, list[str]] | None = None,
+    pages: Mapping[str, list[str]] | None = None,
     *,
     largest_first: bool = False,
+    all_pages: bool = False,
 ) -> None:
     """The categories in `counts`, each once, on its own path."""
 
@@ -104,6 +105,10 @@ def show_tree(
     rows = list(lines(None, ""))
     width = min(70, max((len(label) for _, label, _ in rows), default=0))
     for id, label, indent in rows:
-        show(f"{label:<{width}} {counts[id]:>7,}")
-        for note in (notes or {}).get(id, ()):
-            show(f"{indent}  · {note}")
+        learnt = (pages or {}).get(id, [])
+        first = (
+            f"  from {some([page[:50] for page in learnt], 1)}" if learnt and not all_pages else ""
+        )
+        show(f"{label:<{width}} {counts[id]:>7,}{first}")
+        for page in (learnt or ["no page found"]) if all_pages else ():
+            show(f"{indent}  · {page}")

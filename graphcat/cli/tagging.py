@@ -51,7 +51,7 @@ def run(
     if (
         output
         and output.exists()
-        and any(Path(p).exists() and output.samefile(p) for p in (taxonomy, *documents))
+        and any(Path(p).exists() and output.samefile(p) for p in (str(taxonomy), *documents))
     ):
         raise WouldLoseWork(f"{output} is an input of this run. Write to another file.")
     changes, ingested, classified = workspace.run(

@@ -50,7 +50,7 @@ def show(
     workspace: Opened,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
     pages: Annotated[
-        bool, typer.Option("--pages", help="Name the pages that each learnt from.")
+        bool, typer.Option("--pages", help="Name every page that each learnt from.")
     ] = False,
     format: Annotated[Shape | None, typer.Option(help="A tree of counts unless given.")] = None,
     output: flags.Output = None,
@@ -75,8 +75,10 @@ def show(
         listing.write(workspace, workspace.categories(chosen.name))
     else:
         rows = workspace.categories(chosen.name)
-        learnt = {row["id"]: row["pages"] or ["no page found"] for row in rows if pages}
-        summaries.show_tree(chosen, {row["id"]: row["documents"] for row in rows}, learnt)
+        learnt = {row["id"]: row["pages"] for row in rows}
+        summaries.show_tree(
+            chosen, {row["id"]: row["documents"] for row in rows}, learnt, all_pages=pages
+        )
 
 
 def remove(

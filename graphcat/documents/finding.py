@@ -29,19 +29,24 @@ def relative_name(path: Path, base: Path) -> str:
     return unicodedata.normalize("NFC", text).replace(os.sep, "/")
 
 
+def require_paths(paths: Sequence[str | Path]) -> None:
+    for path in paths:
+        if str(path) != "-" and not Path(path).exists():
+            raise Unreadable(str(path), "no such file or folder. Check the path.")
+
+
 @contextmanager
 def find_files(
     paths: Sequence[str | Path], columns: Columns, ignored: Sequence[Path] = ()
 ) -> Iterator[list[File | Problem]]:
     """Each file once. Inside folders, hidden files and those in `ignored` are passed over."""
+    require_paths(paths)
     passed_over = {path.resolve() for path in ignored}
     found: dict[object, File | Problem] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for given in dict.fromkeys(paths):
             if str(given) == "-":
                 found["-"] = _standard_input(Path(scratch), columns)
-            elif not Path(given).exists():
-                raise Unreadable(str(given), "no such file or folder. Check the path.")
             elif Path(given).is_dir():
                 for item in _walk(Path(given), passed_over):
                     found[os.path.abspath(item.path) if isinstance(item, File) else item] = item

@@ -5,6 +5,7 @@ import warnings
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 
+from graphcat import limits
 from graphcat.documents.record import Content
 from graphcat.files.file import File
 
@@ -12,14 +13,22 @@ _BLOCKS = ["p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "pr
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 
 
+def _text(file: File) -> str:
+    """Checks the length before parsing, which would be slow."""
+    text = file.text()
+    if len(text) > limits.DOCUMENT_CHARACTERS:
+        raise file.error(f"longer than {limits.DOCUMENT_CHARACTERS:,} characters. Split it.")
+    return text
+
+
 def read_text(file: File) -> Content:
-    return Content("", file.text())
+    return Content("", _text(file))
 
 
 def read_markdown(file: File) -> Content:
     from markdown_it import MarkdownIt
 
-    text = file.text()
+    text = _text(file)
     front = _FRONT_MATTER.match(text)
     stated = re.search(r"^title:(.*)", front[1], re.MULTILINE) if front else None
     page = _parse(MarkdownIt().enable("table").render(text[front.end() if front else 0 :]))
@@ -28,7 +37,7 @@ def read_markdown(file: File) -> Content:
 
 
 def read_html(file: File) -> Content:
-    return web_page(file.text())
+    return web_page(_text(file))
 
 
 def web_page(html: str) -> Content:

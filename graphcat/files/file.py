@@ -94,8 +94,8 @@ class File:
         except OSError as error:
             raise self.error(f"cannot be read ({error.strerror}).") from error
 
-    def data(self) -> bytes:
-        with self.open(limits.WHOLE_FILE_BYTES) as stream:
+    def data(self, limit: int = limits.WHOLE_FILE_BYTES) -> bytes:
+        with self.open(limit) as stream:
             data = stream.read()
         if not data or data.isspace():
             raise self.error("the file is empty. Save it again with its content.")
@@ -112,7 +112,7 @@ class File:
         return data
 
     def text(self) -> str:
-        text = decode(self.data())
+        text = decode(self.data(limits.TEXT_BYTES))
         if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > max(2, len(text[:4000]) // 40):
             raise self.error("this is not a text file. Check its extension.")
         return tidy("." + text)[1:]  # the first line keeps its indentation
@@ -123,8 +123,8 @@ class File:
             while block := stream.read(_BLOCK):
                 wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
                 rest = stream.read if wide else stream.readline
-                block += rest(limits.WHOLE_FILE_BYTES)
-                self._check_size(len(block), limits.WHOLE_FILE_BYTES)
+                block += rest(limits.TEXT_BYTES)
+                self._check_size(len(block), limits.TEXT_BYTES)
                 yield from io.StringIO(decode(block).replace("\0", ""), newline=None)
 
     def _check_size(self, size: int, limit: int) -> None:

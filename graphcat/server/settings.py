@@ -58,7 +58,8 @@ def configuration(bolt: int, http: int) -> str:
         "dbms.security.http_static_content_security_policy_header": policy,
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
-        "browser.post_connect_cmd": "style " + json.dumps(BROWSER_STYLE),
+        # With autoComplete, Browser adds every document's NEAR edges to any keywords it draws.
+        "browser.post_connect_cmd": f"config autoComplete:false;style {json.dumps(BROWSER_STYLE)}",
         "server.memory.pagecache.size": "512m",
         # Small logs: an empty store takes megabytes, and recovery from a kill takes seconds.
         "db.tx_log.preallocate": "false",

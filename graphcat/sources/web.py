@@ -38,8 +38,10 @@ class _Forbidden(Exception):
 def fetch_page(url: str, allowed: Callable[[str], bool] = is_public) -> str | None:
     """The page's main text; "" if it will never give any; None if it may another time."""
     sockets: list[socket.socket] = []
+    late = threading.Event()
 
     def cut_off() -> None:  # a server that drips bytes would outlast any read time-out
+        late.set()
         for each in sockets:
             with suppress(OSError):
                 each.shutdown(socket.SHUT_RDWR)
@@ -51,7 +53,7 @@ def fetch_page(url: str, allowed: Callable[[str], bool] = is_public) -> str | No
         ]
         if not all(map(allowed, found)):
             raise _Forbidden
-        if timer.finished.is_set():
+        if late.is_set():
             raise TimeoutError
         connection = socket.create_connection((min(found, key=len), port), PAGE_SECONDS)
         sockets.append(connection.dup())  # TLS takes the original over
@@ -61,7 +63,7 @@ def fetch_page(url: str, allowed: Callable[[str], bool] = is_public) -> str | No
     timer.start()
     try:
         text = _follow(url, connect)
-        return None if timer.finished.is_set() else text
+        return None if late.is_set() else text
     except (_Forbidden, ValueError):
         return ""
     except (OSError, HTTPException, urllib3.exceptions.HTTPError):

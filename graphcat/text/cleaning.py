@@ -40,7 +40,7 @@ _RULE = re.compile(r"([^\w\s]|_)\1{2,}")
 _ENCODED_LINE = re.compile(r"M[ -`]{60}$|[A-Za-z0-9+/=]{60,}$")
 _REPLY_PREFIX = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg)\s*:)+\s*", re.IGNORECASE)
 
-SIGNATURE_LINES = 12  # a longer tail after "--" is part of the text
+SIGNATURE_LINES = 16  # a longer tail after "--" is part of the text
 OWN_WORDS = 4  # a reply shorter than this ("See below") is about what it quotes
 
 

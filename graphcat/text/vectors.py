@@ -1,9 +1,11 @@
 """Arithmetic on rows of dense and sparse matrices."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
-Sparse = sparse.csr_array
+Sparse: TypeAlias = sparse.csr_array
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

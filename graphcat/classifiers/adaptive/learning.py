@@ -59,13 +59,16 @@ def learn(
     taught = _taught(answers, view, anchors)
     shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
     tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
-    affirmed = (answers > 0).any(axis=1)
+    affirmed = answers.max(axis=1) > 0
     weights = np.where(affirmed, tuning.TAUGHT_DOCUMENTS, 1)
     start = seeded + tuning.MENTION_FIRST * named + (0 if shift is None else shift)
     scores = Spreads().scaled("start", start)
+    # A tag that was added beside the names' own answer keeps to its share of the document.
+    beside = answers[np.arange(len(sample)), seeded.argmax(axis=1)] <= 0
+    barred = (answers < 0) | ((answers > 0) & beside[:, None])
     fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
     for _ in range(tuning.ROUNDS):
-        student = Student.of(_labels(scores, answers), weights, view, blended, seed.names)
+        student = Student.of(_labels(scores, answers, barred), weights, view, blended, seed.names)
         scores = student.total(fixed | student.parts(view, blended))
 
     temperature = tuning.TEMPERATURE * max(float(scores.max(axis=1).mean()), 1) ** 0.25
@@ -136,8 +139,8 @@ def _answers(taxonomy: Taxonomy, ids: list[str], corrections: Sequence[Correctio
             refused = taxonomy.with_descendants(taxonomy.column.keys() & correction.not_about)
             about = [column[id] for id in correction.about if id in column]
             answers[row, [column[id] for id in refused if id in column]] = -1
-            # An added tag leaves half of the document to whatever else it is about.
-            answers[row, about] = (1 if correction.only else 0.5) / max(1, len(about))
+            # An added tag leaves most of the document to whatever else it is about.
+            answers[row, about] = (1 if correction.only else tuning.ADDED) / max(1, len(about))
     return answers
 
 
@@ -159,8 +162,8 @@ def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
     return taught
 
 
-def _labels(scores: np.ndarray, answers: np.ndarray) -> Sparse:
-    labels = softmax(np.where(answers < 0, -99, scores) / tuning.SHARPNESS)
+def _labels(scores: np.ndarray, answers: np.ndarray, barred: np.ndarray) -> Sparse:
+    labels = softmax(np.where(barred, -99, scores) / tuning.SHARPNESS)
     affirmed = answers.clip(0)
     labels = affirmed + (1 - affirmed.sum(axis=1, keepdims=True)) * labels
     return Sparse(labels * (labels > 0.02))

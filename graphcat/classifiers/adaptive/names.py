@@ -28,9 +28,9 @@ def _own_phrasings(topic: Topic) -> Phrasings:
     parts = alternatives(topic.name)
     phrasings = [(topic.name, 1.0), *((part, 1 / len(parts)) for part in parts)]
     if topic.synonyms:
-        phrasings.append((", ".join(topic.synonyms), 2.0))
+        phrasings.append((", ".join(topic.synonyms), 3.0))
     if topic.description:
-        phrasings += [(f"{topic.name}: {topic.description}", 2.0), (topic.description, 1.0)]
+        phrasings += [(f"{topic.name}: {topic.description}", 2.0), (topic.description, 3.0)]
     return phrasings
 
 

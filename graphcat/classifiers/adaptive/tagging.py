@@ -72,7 +72,9 @@ class Policy:
         fits = view.blend(own, self.anchor_fits[:, None])[:, 0] / self.usual_fit
         # A poor fit counts the more against a document that is also unlike all the others.
         alone = np.minimum(1, view.company / self.usual_company / tuning.LONELY)
-        return np.where(fits < tuning.POOR_FIT, fits.clip(tuning.LEAST_FIT) * alone, fits)
+        alone **= min(1, len(self.anchor_fits) / tuning.ENOUGH_COMPANY)
+        poor = fits < min(tuning.POOR_FIT, tuning.POOR_COSINE / self.usual_fit)
+        return np.where(poor, fits.clip(tuning.LEAST_FIT) * alone, fits)
 
     def decide(self, reading: Reading, taxonomy: Taxonomy) -> Decision:
         if not reading.probabilities:
@@ -91,6 +93,12 @@ class Policy:
             confidence = {id: sure for id, sure in confidence.items() if id not in below}
         elif main != guess:
             reason = "The guess is unsure, so the tag is a broader category."
+        other = taxonomy.catch_all(main)
+        if other and other not in reading.refused:
+            named = (confidence.get(id, 0) for id in taxonomy.children[main] if id != other)
+            confidence[other] = confidence[main] - max(named)
+            guess = main = other
+            reason = "It fits this branch, but none of its named categories."
         chosen = {
             main,
             *(id for id in reading.also if confidence.get(id, 0) >= tuning.SECOND_CONFIDENCE),
@@ -114,6 +122,7 @@ class Policy:
             other = None
         if other:
             least = max(least, tuning.CATCH_ALL_SHARE)
+        least = min(least, tuning.GOOD_FIT / self.usual_fit)
         if reading.fit >= least:
             return None
         reason = (
@@ -136,7 +145,7 @@ class Policy:
                 below, *(reading.cosines[taxonomy.column[c]] for c in taxonomy.children[id])
             )
             if reading.cosines[taxonomy.column[id]] > below + tuning.INNER_LEAD:
-                return None if taxonomy.catch_all(id) else id
+                return id
             id = taxonomy.parent[id]
         return None
 
@@ -146,7 +155,7 @@ def mixed_in(vector: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 
     Probabilities sum to 1, so they alone cannot show that two separate topics both apply.
     """
-    along, related = centroids @ vector, centroids[1:] @ centroids[0]
+    along, related = centroids @ vector, (centroids[1:] @ centroids[0]).clip(0)
     first = (along[0] - related * along[1:]) / (1 - related**2 + 1e-6)
     second = (along[1:] - related * along[0]) / (1 - related**2 + 1e-6)
     return (related < tuning.UNRELATED) & (np.minimum(first, second) > tuning.SECOND_TOPIC)
