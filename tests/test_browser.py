@@ -52,7 +52,7 @@ def test_browse_draws_one_documents_network_in_our_colours(launched, page):
     page.goto(login.link)
     page.get_by_test_id("password").fill(login.password)
     page.get_by_test_id("connect").click()
-    page.wait_for_function("localStorage['neo4j.grass']?.includes('F4A261')")
+    page.wait_for_function("() => localStorage['neo4j.grass']?.includes('F4A261')")
     page.get_by_test_id("editor-Run").click()
     expect(page.locator('g.node circle[fill="#F4A261"]')).to_have_count(1, timeout=60_000)
     expect(page.locator("g.node", has_text="Space")).to_have_count(1)

@@ -24,11 +24,12 @@ def test_a_correction_stands_through_everything_until_undone(tagged, cli):
 
 def test_add_keeps_computed_tags_and_not_covers_a_branch(tagged, cli):
     cli("correct", "a54", "--add", "Travel")
-    cli("correct", "a25", "--not", "Science")
+    assert tags_of(tagged)["a1"] == ["Money > Stock Markets"]
+    cli("correct", "a1", "--not", "Money")
     for _ in range(2):
         found = tags_of(tagged)
         assert found["a54"] == ["Leisure > Travel", "Science > Space"]
-        assert not any(path.startswith("Science") for path in found["a25"])
+        assert not any(path.startswith("Money") for path in found["a1"])
         tagged.classify()
 
 

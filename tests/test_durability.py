@@ -16,6 +16,8 @@ from graphcat.store.lease import lease
 
 # Small batches, so that kills fall between and within many transactions.
 SMALL_BATCHES = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell passes on "ignore"
 from graphcat.cli.main import main
 from graphcat.steps import classifying, embedding, ingesting, keywording, scoring
 ingesting.BATCH = embedding._AT_ONCE = keywording._AT_ONCE = 10

@@ -54,22 +54,29 @@ def learn(
     named = mentions(sample.index, phrases).toarray()
     trust = _trust_in_mentions(named > 0, seeded)
     named *= trust
+    tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
+
+    def self_train(answers: np.ndarray, barred: np.ndarray) -> tuple[Taught, Student, np.ndarray]:
+        taught = _taught(answers, view, anchors)
+        shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
+        weights = np.where(answers.max(axis=1) > 0, tuning.TAUGHT_DOCUMENTS, 1)
+        start = seeded + tuning.MENTION_FIRST * named + (0 if shift is None else shift)
+        scores = Spreads().scaled("start", start)
+        fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
+        for _ in range(tuning.ROUNDS):
+            labels = _labels(scores, answers, barred)
+            student = Student.of(labels, weights, view, blended, seed.names)
+            scores = student.total(fixed | student.parts(view, blended))
+        return taught, student, scores
 
     answers = _answers(taxonomy, ids, corrections)
-    taught = _taught(answers, view, anchors)
-    shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
-    tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
-    affirmed = answers.max(axis=1) > 0
-    weights = np.where(affirmed, tuning.TAUGHT_DOCUMENTS, 1)
-    start = seeded + tuning.MENTION_FIRST * named + (0 if shift is None else shift)
-    scores = Spreads().scaled("start", start)
-    # A tag that was added beside the names' own answer keeps to its share of the document.
-    beside = answers[np.arange(len(sample)), seeded.argmax(axis=1)] <= 0
-    barred = (answers < 0) | ((answers > 0) & beside[:, None])
-    fixed = {"all": reduce(np.add, fixed_parts(seeded, named, shift, tie).values())}
-    for _ in range(tuning.ROUNDS):
-        student = Student.of(_labels(scores, answers, barred), weights, view, blended, seed.names)
-        scores = student.total(fixed | student.parts(view, blended))
+    affirmed, barred = answers.max(axis=1) > 0, answers < 0
+    added = (answers > 0) & np.array([[not correction.only] for correction in corrections])
+    if added.any():
+        # A tag that was added beside the model's own answer keeps to its share of the document.
+        own_answer = self_train(answers * ~added, barred)[2].argmax(axis=1)
+        barred |= added & ~added[np.arange(len(sample)), own_answer][:, None]
+    taught, student, scores = self_train(answers, barred)
 
     temperature = tuning.TEMPERATURE * max(float(scores.max(axis=1).mean()), 1) ** 0.25
     doubt = np.where(affirmed, 0, 1 - softmax(scores / temperature).max(axis=1))
