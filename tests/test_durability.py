@@ -115,6 +115,18 @@ def test_ctrl_c_ends_with_one_line(tagged, db):
     assert process.returncode == 130 and line.startswith("Interrupted")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_ends_a_long_query(tagged):
+    process = start("query", "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(b)")
+    try:
+        while not tagged.query("SHOW TRANSACTIONS WHERE currentQuery STARTS WITH 'UNWIND range'"):
+            assert process.poll() is None
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[1].startswith("Interrupted")
+    finally:
+        process.kill()
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_ends_with_one_line(tagged, cli):
     (line,) = cli("export", "--format", "csv", "-o", "/dev/full", code=1).stderr.splitlines()

@@ -69,3 +69,12 @@ def test_bad_usage_exits_with_2(cli):
         ["correct", "a"],
     ):
         cli(*words, code=2)
+
+
+def test_commands_answer_plainly_before_there_are_documents(db, cli):
+    cli("taxonomy", "add", "examples/topics.txt")
+    assert cli("status", "--format", "table").stdout.startswith("0 documents")
+    for words in (["keywords"], ["export"], ["report"], ["taxonomy", "show"], ["query", "counts"]):
+        cli(*words)
+    for words in (["classify"], ["review"], ["explain", "a"], ["suggest", "--text", "Cats"]):
+        assert len(cli(*words, code=1).stderr.splitlines()) == 1

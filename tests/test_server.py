@@ -5,7 +5,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,15 +34,15 @@ def test_the_server_comes_right_by_itself(folder, monkeypatch):
         assert [(p.communicate(), p.returncode)[1] for p in both] == [0, 0]
         assert os.name == "nt" or first.workspace.stat().st_mode & 0o077 == 0
         state = State.read(first.home)
-        listening = state.process().net_connections()
+        java = state.process()
+        listening = java.net_connections()
         assert all(c.laddr.ip.endswith("127.0.0.1") for c in listening)
 
         # Moved while running; then its process id is another program's, and its port is taken.
         if os.name == "nt":
             first.stop()
         first.workspace.rename(moved.workspace)
-        while state.process():
-            time.sleep(0.1)
+        assert psutil.wait_procs([java], 60)[1] == []
         replace(state, home=str(moved.home), pid=os.getpid()).write()
         monkeypatch.setenv("GRAPHCAT_IDLE_SECONDS", "2")
         with socket.create_server(("127.0.0.1", state.bolt)), Workspace(moved.workspace) as ws:

@@ -1,2 +1,3 @@
 MATCH (d:Document) WHERE d.gc_hash IS NOT NULL
-RETURN count(d) AS documents, count(d.gc_keywords) AS with_keywords, COUNT { (:Keyword) } AS keywords
+WITH count(d) AS documents, count(d.gc_keywords) AS with_keywords
+RETURN documents, with_keywords, COUNT { (:Keyword) } AS keywords

@@ -23,7 +23,8 @@ def read_sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == calamine.SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                rows = cells.to_python(skip_empty_area=False)
                 yield sheet.name, enumerate(([_cell(v) for v in row] for row in rows), 1)
     except calamine.PasswordError as error:
         raise file.error("the file is encrypted. Save a copy without the password.") from error

@@ -16,7 +16,7 @@ from graphcat.text.index import Index
 from graphcat.text.vectors import Sparse
 from graphcat.text.words import Analyzer
 
-_K1, _B = 1.2, 0.75  # BM25's usual constants
+_K1, _B = 1.2, 0.3  # BM25's; the usual b of 0.75 favours short pages, which teach little
 _NAME, _PARENT, _DESCRIPTION = 2.0, 1.0, 0.5  # what each word of a topic weighs
 
 

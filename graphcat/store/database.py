@@ -2,6 +2,7 @@
 
 import logging
 import re
+from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -160,7 +161,14 @@ class Database:
             with self._driver.session(
                 database=self.name, default_access_mode=mode, bookmark_manager=self._bookmarks
             ) as session:
-                yield session
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    # Only on this error does the driver drop the connection. Otherwise it waits
+                    # for the query, or rolls back in the middle of a message.
+                    raise CancelledError from None
+        except CancelledError:
+            raise KeyboardInterrupt from None
         except (exceptions.Neo4jError, exceptions.DriverError, BoltError) as error:
             raise ServerError(self._explain(error)) from error
 
