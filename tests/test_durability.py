@@ -117,7 +117,9 @@ def test_ctrl_c_ends_with_one_line(tagged, db):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_ends_a_long_query(tagged):
-    process = start("query", "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(b)")
+    process = start(
+        "query", "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(b)"
+    )
     try:
         while not tagged.query("SHOW TRANSACTIONS WHERE currentQuery STARTS WITH 'UNWIND range'"):
             assert process.poll() is None

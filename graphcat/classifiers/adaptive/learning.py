@@ -52,12 +52,13 @@ def learn(
     seeded = seed.score(view, blended)
     phrases = [name_phrases(taxonomy, id, analyzer) for id in ids]
     named = mentions(sample.index, phrases).toarray()
-    trust = _trust_in_mentions(named > 0, seeded)
+    naming = (named[np.arange(len(named)), seeded.argmax(axis=1)] > 0).mean() / tuning.USUAL_NAMING
+    trust = _trust_in_mentions(named > 0, seeded, naming)
     named *= trust
     tie = tuning.SEED * (each / 50) ** -tuning.SEED_FADE
 
     def self_train(answers: np.ndarray, barred: np.ndarray) -> tuple[Taught, Student, np.ndarray]:
-        taught = _taught(answers, view, anchors)
+        taught = _taught(answers, view, anchors, naming)
         shift = taught.score(view, anchors, len(ids)) if len(taught.rows) else None
         weights = np.where(answers.max(axis=1) > 0, tuning.TAUGHT_DOCUMENTS, 1)
         start = seeded + tuning.MENTION_FIRST * named + (0 if shift is None else shift)
@@ -126,13 +127,12 @@ def _seed(
     return Seed(names, name_bias, profiles, profile_bias, weight, Spreads())
 
 
-def _trust_in_mentions(named: np.ndarray, seeded: np.ndarray) -> np.ndarray:
+def _trust_in_mentions(named: np.ndarray, seeded: np.ndarray, naming: float) -> np.ndarray:
     """Each name's weight: for its rarity, for how often authors here name their topic at all,
     and for how often the documents that use this name are about it by their meaning."""
     times = named.sum(axis=0)
     rarity = np.log((len(named) + 1) / (times + 1))
-    naming = named[np.arange(len(named)), seeded.argmax(axis=1)].mean()
-    habit = min(naming / tuning.USUAL_NAMING, 2) ** 3
+    habit = min(naming, 2) ** 3
     precision = ((softmax(2 * seeded) * named).sum(axis=0) + 1) / (times + 2)
     return (rarity * habit * np.sqrt(2 * precision)).astype(np.float32)
 
@@ -151,7 +151,7 @@ def _answers(taxonomy: Taxonomy, ids: list[str], corrections: Sequence[Correctio
     return answers
 
 
-def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
+def _taught(answers: np.ndarray, view: View, anchors: Anchors, naming: float) -> Taught:
     rows = np.flatnonzero(answers.any(axis=1))[: tuning.TAUGHT_AT_MOST]
     columns = np.flatnonzero(answers[rows].any(axis=0))
     taught = Taught(rows, columns, np.empty((0, 0)), np.empty(0))
@@ -161,6 +161,8 @@ def _taught(answers: np.ndarray, view: View, anchors: Anchors) -> Taught:
         reach = min(answers.shape[1], len(columns) + 8) ** 0.5
         # Where categories are large, a few odd corrections could send whole clusters elsewhere.
         reach *= tuning.TAUGHT * min(1, tuning.TAUGHT_FADE * answers.shape[1] / len(answers))
+        # Where authors mostly name their topic, likeness to a corrected document says less.
+        reach /= max(1, naming)
         targets = targets - targets.mean(axis=0) * len(columns) / answers.shape[1]
         weights = reach * np.linalg.solve(kernel[rows] + tuning.RIDGE * np.eye(len(rows)), targets)
         taught.weights = weights.astype(np.float32)

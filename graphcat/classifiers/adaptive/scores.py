@@ -87,6 +87,7 @@ class Student:
         mass = Sparse(view.words.T @ weighted)
         baseline = np.log1p(mass.sum(axis=0) / (usual.sum() + 1e-9))
         sizes = np.log((labels.sum(axis=0) + 1) / (documents / categories + 1) + 0.05)
+        sizes -= sizes.clip(0, tuning.SIZE_SLACK)
         return cls(
             labels, centroids, scale_rows(mass, 1 / usual).log1p(), baseline, sizes, Spreads()
         )

@@ -30,11 +30,12 @@ SEED_FADE = 0.4  # how quickly that tie loosens as documents a category grow
 NAME_DOCUMENTS = 2.0  # a name counts as this many documents in its centroid
 BAYES_SMOOTHING = 0.3  # of the mean class's mass
 VOTE = 0.35  # the neighbours' labels; more follows clusters, and swallows small categories
-SIZE = 0.4  # the log of a category's size; more helps skewed collections, and hurts even ones
+SIZE = 0.6  # the log of a category's size; more helps skewed collections, and hurts even ones
+SIZE_SLACK = 0.6  # of that log earns nothing, lest a slightly large category swallow its siblings
 
 # Corrections.
-TAUGHT_DOCUMENTS = 3.0  # a corrected document counts as this many
-TAUGHT = 0.9  # kernel ridge on them, added to the seed; more lets odd corrections move too much
+TAUGHT_DOCUMENTS = 1.5  # a corrected document counts as this many
+TAUGHT = 1.1  # kernel ridge on them, added to the seed; more lets odd corrections move too much
 ADDED = 0.25  # the share of a document that a tag from `correct --add` takes
 RIDGE = 1.0  # more makes each correction reach further, and fit less exactly
 TAUGHT_FADE = 220  # documents a category, above which that weight falls
