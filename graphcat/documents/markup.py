@@ -42,7 +42,8 @@ def read_html(file: File) -> Content:
 
 def web_page(html: str) -> Content:
     """The page's main text, without menus, banners and footers."""
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies, which it never uses here
+        import trafilatura
 
     source = re.sub(r"^\s*<\?xml[^>]*\?>", "", html)
     page = _parse(source)

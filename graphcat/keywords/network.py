@@ -11,17 +11,24 @@ from graphcat.options import KeywordOptions
 
 DAMPING = 0.85
 LONGEST = 4
+_ROUNDING = 1e-12  # a path that only equals the direct hop still grows
 
 Edge = tuple[str, str, float, float]  # two keywords, their GCD and their BB
 
 
 def build_network(hits: Mapping[str, int], size: int, options: KeywordOptions) -> list[Edge]:
-    """The closest or the most spread share of all pairs (Table 1)."""
+    """The closest or the most spread share of all pairs (Table 1).
+
+    `hits` lists the most telling keywords first. In a small collection most pairs tie, and
+    theirs are then the ones kept.
+    """
     distance, sign = DISTANCES[options.distance], 1 if options.edges == "closest" else -1
-    pairs = sorted(
+    place = {keyword: i for i, keyword in enumerate(hits)}
+    pairs = [
         (sign * round(distance(hits[m], hits[n], size), 6), m, n)
         for m, n in combinations(sorted(hits), 2)
-    )
+    ]
+    pairs.sort(key=lambda pair: (pair[0], max(place[pair[1]], place[pair[2]])))
     kept = pairs[: math.ceil(len(pairs) * options.edge_share)]
     neighbours: dict[str, set[str]] = {keyword: set() for keyword in hits}
     for _, m, n in kept:
@@ -71,7 +78,8 @@ def grow(graph: nx.Graph, rank: Mapping[str, float]) -> list[str]:
         valid = [
             n
             for n, step in steps.items()
-            if len(path) == 1 or (n in links[core] and (total + step) / len(path) > hop(core, n))
+            if len(path) == 1
+            or (n in links[core] and (total + step) / len(path) >= hop(core, n) - _ROUNDING)
         ]
         if not valid:
             break

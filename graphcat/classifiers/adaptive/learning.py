@@ -80,6 +80,7 @@ def learn(
     taught, student, scores = self_train(answers, barred)
 
     temperature = tuning.TEMPERATURE * max(float(scores.max(axis=1).mean()), 1) ** 0.25
+    temperature *= max(tuning.SPARSE_TEMPERATURE, (each / (each + 1)) ** 0.125)
     doubt = np.where(affirmed, 0, 1 - softmax(scores / temperature).max(axis=1))
     policy = Policy.of(view, anchors, in_context, alone, affirmed, options)
     return Adaptive(

@@ -44,6 +44,7 @@ TAUGHT_AT_MOST = 3000  # the ridge is cubic in this
 
 # Tags.
 TEMPERATURE = 0.66  # times the fourth root of the mean top score, this calibrates confidence
+SPARSE_TEMPERATURE = 0.7  # it falls to this share where too few documents sharpen each category
 UNSURE = 0.3  # a guess under this gives way to its parent; higher gives up more right guesses
 SURE_ENOUGH = 0.38  # for a further tag: under half of the usual F1, one more stops paying
 MOST_TAGS = 5
