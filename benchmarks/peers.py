@@ -13,6 +13,7 @@ from tokenizers import Tokenizer, Truncation
 from graphcat import Progress
 from graphcat.classifiers.profiles import build_profiles
 from graphcat.documents import Document
+from graphcat.files.file import one_line, tidy
 from graphcat.sources.indexed import IndexedSource
 from graphcat.taxonomy import Category, Taxonomy
 from graphcat.text.models import ENGLISH_MODEL, locate
@@ -63,7 +64,7 @@ def taxonomy_of(task):
 
 
 def collection_of(records):
-    found = (Document(r["id"], r.get("title", ""), r["text"]) for r in records)
+    found = (Document(r["id"], one_line(r.get("title", "")), tidy(r["text"])) for r in records)
     return IndexedSource.of("the collection", "", "en", found)
 
 

@@ -1,6 +1,7 @@
 """Chen and Lin's experiments, and how much four keywords say about a document."""
 
 import random
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from statistics import fmean
@@ -113,6 +114,9 @@ def by_command(graphcat, ids, draw, examples):
 
 def classification(data):
     task, records = sets.whole(data, "arxiv"), sets.documents(data, "arxiv")
+    order = sorted(task.rows, key=lambda row: records[row]["id"])  # as graphcat reads them
+    records = [records[row] for row in order]
+    task = replace(task, gold=[task.gold[row] for row in order])
     ids, source = [record["id"] for record in records], peers.collection_of(records)
     draws, pure, results = [balanced(task, seed) for seed in range(DRAWS)], [], {1: [], 10: []}
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import sqlite3
@@ -56,6 +57,8 @@ def opensearch_server():
     home, port = Path(os.environ["OPENSEARCH_HOME"]), free_port()
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(home / "config", Path(scratch, "config"))
+        options = Path(scratch, "config", "jvm.options")  # as shipped, it logs into its own folder
+        options.write_text(re.sub(r"(?m)^.*logs/.*$", "", options.read_text()))
         Path(scratch, "logs").mkdir()
         user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         if user:
@@ -69,10 +72,7 @@ def opensearch_server():
             "path.logs": f"{scratch}/logs",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
         }
-        env = os.environ | {
-            "OPENSEARCH_PATH_CONF": f"{scratch}/config",
-            "OPENSEARCH_JAVA_OPTS": "-Xlog:disable",
-        }
+        env = os.environ | {"OPENSEARCH_PATH_CONF": f"{scratch}/config"}
         command = [home / "bin" / "opensearch", *(f"-E{k}={v}" for k, v in settings.items())]
         with running(command, f"http://127.0.0.1:{port}", env=env, user=user) as url:
             yield url
@@ -149,7 +149,7 @@ def test_searx(ws, folder):
     settings = yaml.safe_load(Path("/usr/share/doc/searx/examples/settings.yml").read_text())
     settings["server"] |= {"port": port, "bind_address": "127.0.0.1", "secret_key": "for-tests"}
     # Result addresses lead back to this server, which the guard refuses: snippets stand in.
-    query = f"SELECT title, content, 'http://127.0.0.1:{port}/' || title AS url FROM pages WHERE content LIKE :wildcard"
+    query = f"SELECT title, content, 'http://127.0.0.1:{port}/' || title AS url FROM pages WHERE content LIKE '%' || :query || '%'"
     engine = {"name": "pages", "engine": "sqlite", "shortcut": "p", "categories": "general"}
     settings["engines"] = [engine | {"database": str(folder / "pages.db"), "query_str": query}]
     env = os.environ | {

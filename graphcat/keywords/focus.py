@@ -1,12 +1,14 @@
 """Tells words that mark a subject ("orbit") from words that turn up anywhere ("happened")."""
 
+from zlib import crc32
+
 import numpy as np
 
 from graphcat.text.index import Index
 from graphcat.text.vectors import Sparse, inverse_frequency, tfidf, unit
 
 USUAL_FOCUS = 0.1  # assumed of a word until enough documents say otherwise
-_THEMES = 64
+_THEMES, _STARTS = 64, 8191
 _FEWEST_DOCUMENTS = 100  # with fewer, there are no themes to find
 
 
@@ -16,7 +18,9 @@ def term_focus(index: Index, terms: np.ndarray) -> np.ndarray:
         return np.full(len(terms), USUAL_FOCUS)
     words = tfidf(index.counts, inverse_frequency(index.holding, len(index)))[:, terms]
     # A few steps of power iteration: latent semantic analysis, roughly and quickly.
-    themes = words @ np.random.default_rng(0).standard_normal((len(terms), _THEMES), np.float32)
+    # A term's random start follows its spelling, so that one more document changes little.
+    starts = np.random.default_rng(0).standard_normal((_STARTS, _THEMES), np.float32)
+    themes = words @ starts[[crc32(index.terms[t].encode()) % _STARTS for t in terms.tolist()]]
     for _ in range(3):
         themes = words @ (words.T @ np.linalg.qr(themes - themes.mean(axis=0))[0])
     themes = unit(np.linalg.qr(themes - themes.mean(axis=0))[0])
