@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
+from scipy.sparse import issparse
 
 from graphcat.text.vectors import Sparse
 
@@ -20,7 +21,7 @@ def pack(record: Any) -> bytes:
     def plain(value: Any) -> Any:
         if is_dataclass(value):
             return {field.name: getattr(value, field.name) for field in fields(value)}
-        if isinstance(value, Sparse):
+        if issparse(value):
             return [value.data, value.indices, value.indptr, [int(n) for n in value.shape]]
         arrays.append(value)
         return len(arrays) - 1

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from conftest import write
@@ -59,6 +59,15 @@ def test_browse_draws_one_documents_network_in_our_colours(launched, page):
     page.wait_for_timeout(2000)  # Browser would now add the other documents' edges
     assert page.locator("g.relationship", has_text="NEAR").count() == own_edges > 0
     assert page.outside == []
+
+
+@pytest.mark.parametrize(
+    ("target", "ends"), [(None, {"topics"}), ("Science", {"Science", "Space"})]
+)
+def test_the_other_views_are_small_enough_to_read(tagged, target, ends):
+    (cypher,) = parse_qs(urlsplit(tagged.browse(target).link).query)["arg"]
+    paths = [row["path"] for row in tagged.query(cypher)]
+    assert 15 < len(paths) <= 60 and all(any(end in str(path) for path in paths) for end in ends)
 
 
 def test_report_keeps_text_as_text_and_fits_a_phone(tagged, cli, page, folder):

@@ -46,11 +46,11 @@ def tell_classified(done: Classified, *, tree: bool = True) -> None:
             f"(from {base['document']}; purity {base['purity']:.1f} of 5{impure})"
         )
     if done.without_pages:
-        count = counted(len(done.without_pages), "category")
+        these = counted(len(done.without_pages), "category")
         if done.method == "adaptive":  # it needs no pages, so this is no fault
-            say(f"No page found for {count}, so meaning decides: {some(done.without_pages, 3)}.")
+            say(f"No page found for {these}, so meaning decides: {some(done.without_pages, 3)}.")
         else:
-            say(f"No page found for {count}: {some(done.without_pages, 12)}.")
+            say(f"No page found for {these}: {some(done.without_pages, 12)}.")
     if done.scored:
         say(f"Scored {counted(done.scored, 'document')} by the {done.method} method.")
     else:

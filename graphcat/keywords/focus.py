@@ -9,7 +9,7 @@ from graphcat.text.vectors import Sparse, inverse_frequency, tfidf, unit
 
 USUAL_FOCUS = 0.1  # assumed of a word until enough documents say otherwise
 _THEMES, _STARTS = 64, 8191
-_FEWEST_DOCUMENTS = 100  # with fewer, there are no themes to find
+_FEWEST_DOCUMENTS = 300  # with fewer, there are no themes to find
 
 
 def term_focus(index: Index, terms: np.ndarray) -> np.ndarray:

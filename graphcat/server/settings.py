@@ -32,9 +32,9 @@ BROWSER_STYLE = {
         "caption": "<type>",
     },
     "node.Taxonomy": _look("#264653", 80, "{name}"),
-    "node.Category": _look("#2A7F75", 65, "{name}"),
-    "node.Document": _look("#F4A261", 65, "{title}", "#222222"),
-    "node.Keyword": _look("#E9D8A6", 50, "{name}", "#222222"),
+    "node.Category": _look("#2A7F75", 80, "{name}"),
+    "node.Document": _look("#F4A261", 80, "{title}", "#222222"),
+    "node.Keyword": _look("#E9D8A6", 65, "{name}", "#222222"),
 }
 
 
