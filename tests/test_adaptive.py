@@ -163,3 +163,8 @@ def test_german_gets_the_multilingual_model_and_german_labels(ws, cli):
     ws.classify(language="en")
     ws.classify()
     assert ws.query(models) == [{"model": "Xenova/all-MiniLM-L6-v2 (en)"}]
+
+
+def test_an_unsure_text_that_fits_poorly_gets_no_tag(tagged):
+    for text in ("How to knit a scarf", "Please find attached the minutes of the meeting."):
+        assert tagged.suggest(text=text).records[0]["tags"] == []

@@ -94,8 +94,9 @@ class Student:
 
     def parts(self, view: View, blended: np.ndarray) -> Parts:
         scaled = self.spreads.scaled
-        length = np.maximum(view.words.sum(axis=1), 1e-6)[:, None]
-        bayes = (view.words @ self.evidence).toarray() / length - self.baseline * (length > 1e-6)
+        length = view.words.sum(axis=1)[:, None]
+        bayes = (view.words @ self.evidence).toarray() - self.baseline * length
+        bayes /= length + tuning.FEW_WORDS
         return {
             "meaning": scaled("meaning", unit(blended) @ self.centroids.T),
             "words": scaled("words", bayes),

@@ -80,10 +80,10 @@ class Policy:
         if not reading.probabilities:
             return Decision(reason="Every category is ruled out.")
         guess = next(iter(reading.probabilities))
-        if off_topic := self._off_topic(reading, guess, taxonomy):
-            return off_topic
         confidence = rolled_up(reading.probabilities, taxonomy)
         main, reason = _broad_enough(guess, confidence, taxonomy), ""
+        if off_topic := self._off_topic(reading, guess, confidence[main], taxonomy):
+            return off_topic
         if parent := self._better_parent(reading, guess, taxonomy):
             main, reason = (
                 parent,
@@ -115,13 +115,17 @@ class Policy:
             guess, {id: confidence[id] for id in tags[: self.top or tuning.MOST_TAGS]}, reason
         )
 
-    def _off_topic(self, reading: Reading, guess: str, taxonomy: Taxonomy) -> Decision | None:
+    def _off_topic(
+        self, reading: Reading, guess: str, confidence: float, taxonomy: Taxonomy
+    ) -> Decision | None:
         least = max(1 - tuning.OFF_TOPIC_GAP / self.usual_fit, tuning.OFF_TOPIC_SHARE)
         other = taxonomy.catch_all(None)
         if other in reading.refused:
             other = None
         if other:
             least = max(least, tuning.CATCH_ALL_SHARE)
+        if confidence < tuning.UNSURE:
+            least = max(least, tuning.UNSURE_SHARE)
         least = min(least, tuning.GOOD_FIT / self.usual_fit)
         if reading.fit >= least:
             return None
