@@ -41,7 +41,10 @@ def query(
         raise typer.BadParameter("--param takes KEY=VALUE.")
     read = str if text.replace("-", "_") in ready else _value
     parameters = {key: read(value) for key, value in (pair.split("=", 1) for pair in param or ())}
-    listing.write(workspace, workspace.query(text, parameters, write=write, taxonomy=taxonomy))
+    rows = workspace.query(text, parameters, write=write, taxonomy=taxonomy)
+    listing.write(workspace, rows)
+    if not rows:
+        say("Done." if write else "No rows.")
 
 
 def _value(text: str) -> Any:

@@ -14,6 +14,7 @@ from graphcat.text.index import Index, commonest
 from graphcat.text.words import common_words, spell
 
 JOIN_BELOW = 0.55  # NGD; higher joins more phrases, and more chance pairs
+OFTEN, JOIN_OFTEN_BELOW = 6, 0.7  # a pair in this many documents is seldom chance
 _WELL_FORMED = re.compile(r"[^\W\d_]{2,24}(?:['’][^\W\d_]+)?|[A-Z][\w&+#.]{1,9}|\.NET")
 _DEBRIS = re.compile(
     r"(\w)\1\1|^[B-DF-HJ-NP-TV-Z]?[b-df-hj-np-tv-xz]{3,}y?$|\d{3}|'(?:ll?|ve|re|d|t|m)$"
@@ -89,7 +90,8 @@ def is_presentable(name: str) -> bool:
 
 
 def _close(hits_x: np.ndarray, hits_y: np.ndarray, hits_xy: np.ndarray, size: int) -> np.ndarray:
-    return (hits_xy > 1) & (ngd(hits_x, hits_y, hits_xy, size + 1) < JOIN_BELOW)
+    limit = np.where(hits_xy >= OFTEN, JOIN_OFTEN_BELOW, JOIN_BELOW)
+    return (hits_xy > 1) & (ngd(hits_x, hits_y, hits_xy, size + 1) < limit)
 
 
 def _phrase_hits(index: Index, at: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
