@@ -12,6 +12,9 @@ from graphcat.files.file import File
 _BLOCKS = ["p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "pre"]
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 
+# Importing trafilatura warns of SOCKS proxies, which it never uses here.
+warnings.filterwarnings("ignore", "SOCKS support", module="urllib3")
+
 
 def _text(file: File) -> str:
     """Checks the length before parsing, which would be slow."""
@@ -42,8 +45,7 @@ def read_html(file: File) -> Content:
 
 def web_page(html: str) -> Content:
     """The page's main text, without menus, banners and footers."""
-    with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies, which it never uses here
-        import trafilatura
+    import trafilatura
 
     source = re.sub(r"^\s*<\?xml[^>]*\?>", "", html)
     page = _parse(source)
