@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from graphcat.errors import InputError
+from graphcat.digests import digest
+from graphcat.errors import InputError, ServerError
 from graphcat.progress import Progress
 from graphcat.server.local import FREE_BYTES, LocalServer
 from graphcat.store.database import Database
+from graphcat.store.formats import open_store
 
 
 class Connection:
@@ -19,6 +22,9 @@ class Connection:
         self._server = LocalServer(folder, progress)
         self.user = os.environ.get("NEO4J_USERNAME", "neo4j") if self.uri else "neo4j"
         self.base = Path.cwd() if self.uri else self._server.workspace.parent
+        # Many people, in many folders, may share a server. Each names files from their own place.
+        self.place = digest(socket.gethostname(), str(self.base.resolve())) if self.uri else ""
+        self._progress = progress
         self._db: Database | None = None
 
     @property
@@ -28,13 +34,30 @@ class Connection:
         return self._server
 
     def open(self, *, create: bool = False) -> Database:
+        """The database, with graphcat's store in it. Only `create` writes to someone's server."""
+        db = self.reach(create=create)
+        if open_store(db, self._progress, create=not self.uri):
+            return db
+        if not create:
+            raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
+        if db.read("has_clashing_labels")[0]["found"] and not db.marker():
+            raise ServerError(
+                f"The database at {self.uri} holds Document, Category or Keyword nodes that are "
+                "not graphcat's. Use an empty database."
+            )
+        open_store(db, self._progress, create=True)
+        return db
+
+    def open_if_any(self) -> Database | None:
+        """The same as `open`, unless graphcat has stored nothing yet."""
+        exists = (self.uri or self.server.exists) and self.reach().marker()
+        return self.open() if exists else None
+
+    def reach(self, *, create: bool = False) -> Database:
+        """The database, whatever it holds."""
         if self._db is None or not (self.uri or self.server.address()):
             self.close()
             self._db = self._connect(create)
-        if create:
-            self._db.prepare()
-        elif self._db.marker() is None and self.uri:
-            raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
         return self._db
 
     def close(self) -> None:

@@ -1,13 +1,24 @@
 """The choices that shape a run. The same choices and input give the same tags."""
 
+import json
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from graphcat.errors import InputError
 
 METHODS = ("adaptive", "flat", "levelwise", "sequence")
+REMEMBERED = ("model", "source", "exclude")  # these stay until they are given again, or reset
+REMOTE_SOURCE = re.compile(
+    r"(mediawiki|wikipedia|searxng|searx|opensearch|elasticsearch)[:=+ ](.*)", re.IGNORECASE
+)
+
+
+def is_remote(source: str) -> bool:
+    return source.lower() == "wikipedia" or bool(REMOTE_SOURCE.fullmatch(source))
 
 
 def _require(holds: bool, message: str) -> None:
@@ -63,3 +74,45 @@ class Options:
             bool(self.source) or not (self.source_counts or self.send_document_words),
             "Counting hits elsewhere needs a --source.",
         )
+
+    @classmethod
+    def check(cls, given: dict[str, Any]) -> None:
+        """Finds what is wrong with these, whatever the remembered options are."""
+        own = "sequence" if given.get("examples") else "levelwise" if "alpha" in given else "flat"
+        unstated: dict[str, Any] = {"source": "remembered", "method": own}
+        cls(**unstated | given)
+
+    def as_json(self) -> str:
+        """Leave to send words is never kept."""
+        counts = self.source_counts or self.send_document_words
+        kept = replace(self, source_counts=counts, send_document_words=False)
+        return json.dumps(asdict(kept), default=str)
+
+    @classmethod
+    def from_json(cls, saved: str) -> "Options":
+        values = json.loads(saved)
+        keywords = values["keywords"] and KeywordOptions(**values["keywords"])
+        return cls(**values | {"keywords": keywords})
+
+    def next_run(self, given: dict[str, Any], *, new: bool) -> "Options":
+        """The options of the run after this one. With `new`, all that are not given stay."""
+        kept = vars(self) if new else {name: getattr(self, name) for name in REMEMBERED}
+        if given.get("method", self.method) != self.method:  # these belong to one method
+            kept = {name: kept[name] for name in kept.keys() - {"alpha", "examples", "keywords"}}
+        return Options(**kept | given)
+
+    def as_flags(self, *, remembered: bool) -> list[str]:
+        """The command-line options that are remembered, or else those that are not."""
+        usual, words = Options(), list[str]()
+        values = vars(self) | vars(self.keywords or KeywordOptions())
+        for name, default in (vars(usual) | vars(usual.keywords)).items():
+            value, flag = values[name], "--" + name.replace("_", "-")
+            if (name in REMEMBERED) != remembered or value == default:
+                continue
+            if name == "keywords":
+                words += [] if value else ["--no-keywords"]
+            elif name == "exclude":
+                words += [word for category in value for word in (flag, category)]
+            else:
+                words += [flag] if value is True else [flag, str(value)]
+        return words

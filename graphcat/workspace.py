@@ -22,7 +22,7 @@ from graphcat.steps import exporting, querying, status
 from graphcat.steps.querying import Login
 from graphcat.store import documents, features, keywords, tags, taxonomies
 from graphcat.store.database import Database
-from graphcat.store.lease import holder, lease
+from graphcat.store.lease import INGESTING, holder, lease
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.language import language_code
 
@@ -69,6 +69,10 @@ class Workspace:
             db.write("set_marker", properties={"language": code})
         return db
 
+    def _reach(self) -> Database:
+        """The database, even if graphcat has stored nothing in it."""
+        return self._connection.open_if_any() or self._connection.reach()
+
     def _with(self, taxonomy: str | None) -> tuple[Database, Taxonomy]:
         db = self._open()
         return db, taxonomies.load(db, taxonomies.choose(db, taxonomy))
@@ -82,44 +86,41 @@ class Workspace:
         columns: Columns = _USUAL,
         move: Sequence[str] = (),
         replace: bool = False,
+        edited: bool = False,
         force: bool = False,
         sync: bool = False,
-        confirm: Callable[[list[str]], bool] = lambda corrected: False,
+        confirm: Callable[[list[str]], bool] = lambda ids: False,
         new: bool = False,
+        reset: bool = False,
+        refresh_source: bool = False,
         **options: Any,
     ) -> tuple[Changes, Ingested, Classified]:
         """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
         from graphcat.documents.finding import require_paths
         from graphcat.steps.collection import Collection
-        from graphcat.taxonomy.reading import read_taxonomy
 
-        Options(**options)  # mistakes in these should not wait for a long ingest
-        name = read_taxonomy(taxonomy, name).name
+        Options.check(options)  # mistakes in these should not wait for a long ingest
         require_paths(paths)
         add = partial(
-            self.add_taxonomy,
-            taxonomy,
-            name=name,
-            language=language,
-            move=move,
-            replace=replace,
-            force=force,
+            self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
         )
-        # An edit may be refused, so it goes first. A new one waits for the documents' language.
-        edited = add() if name in taxonomies.listed(self._open(create=True)) else None
+        # Whichever of the two is refused, neither has changed anything.
+        name = add(name=name, dry_run=True).taxonomy.name
         ingested = self.ingest(
             *paths,
             language=language,
             columns=columns,
             replace=replace,
+            edited=edited,
             sync=sync,
             confirm=confirm,
             ignore=[taxonomy],
+            reset=reset,
         )
         _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
-        changes = add(move=(), replace=True)
-        changes = edited if edited and edited.any else changes
-        return changes, ingested, self.classify(changes.taxonomy.name, new=new, **options)
+        changes = add(name=name)
+        done = self.classify(name, new=new, reset=reset, refresh_source=refresh_source, **options)
+        return changes, ingested, done
 
     def add_taxonomy(
         self,
@@ -130,19 +131,37 @@ class Workspace:
         move: Sequence[str] = (),
         replace: bool = False,
         force: bool = False,
+        dry_run: bool = False,
     ) -> Changes:
         """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs."""
         from graphcat.documents.finding import relative_name
-        from graphcat.steps.editing import add_taxonomy
+        from graphcat.steps.editing import add_taxonomy, name_for
+        from graphcat.taxonomy.changes import compare
         from graphcat.taxonomy.reading import read_taxonomy
 
-        taxonomy = read_taxonomy(path, name)
-        db = self._open(create=True, language=language)
-        marker = db.marker() or {}
-        if (code := marker.get("language") or marker.get("detected", "en")) != "en":
+        taxonomy, connection = read_taxonomy(path, name), self._connection
+        db = connection.open_if_any() if dry_run else self._open(create=True)
+        marker = (db and db.marker()) or {}
+        code = language_code(language) if language else marker.get("language")
+        if (code := code or marker.get("detected", "en")) != "en":
             taxonomy = read_taxonomy(path, name, code)
-        file = relative_name(Path(path), self._connection.base)
-        return add_taxonomy(db, taxonomy, file, move, self._progress, replace=replace, force=force)
+        if db is None:
+            return compare(Taxonomy(taxonomy.name, ()), taxonomy)
+        source = connection.place, relative_name(Path(path), connection.base)
+        taxonomy.name = name or name_for(db, taxonomy, source, connection.base)
+        changes = add_taxonomy(
+            db,
+            taxonomy,
+            source,
+            move,
+            self._progress,
+            replace=replace,
+            force=force,
+            dry_run=dry_run,
+        )
+        if not dry_run:
+            self._open(language=language)
+        return changes
 
     def taxonomies(self) -> list[Record]:
         return self.status().taxonomies
@@ -171,24 +190,34 @@ class Workspace:
         language: str | None = None,
         columns: Columns = _USUAL,
         replace: bool = False,
+        edited: bool = False,
         sync: bool = False,
-        confirm: Callable[[list[str]], bool] = lambda corrected: False,
+        confirm: Callable[[list[str]], bool] = lambda ids: False,
         ignore: Sequence[FilePath] = (),
+        reset: bool = False,
+        dry_run: bool = False,
     ) -> Ingested:
-        """Store files and folders. Before `sync` removes corrected documents, it asks `confirm`."""
-        from graphcat.documents.finding import find_files
-        from graphcat.steps.ingesting import Ingest
+        """Store files and folders. A refusal leaves the store as it was.
 
-        with find_files(paths, columns, list(map(Path, ignore))) as files:
-            db = self._open(create=True, language=language)
-            ingest = Ingest(db, self._connection.base, columns, replace, self._progress)
-            return ingest.run(paths, files, confirm if sync else None)
+        Before `sync` removes corrected documents, or most of a source, it asks `confirm`.
+        """
+        from graphcat.identity.rewrites import Consent
+        from graphcat.steps.ingesting import Request, ingest
+
+        if replace and edited:
+            raise InputError("Give --replace or --edited, not both.")
+        code = language and language_code(language)
+        asking = confirm if sync else None
+        request = Request(paths, columns, Consent(replace, edited), asking, dry_run, reset, ignore)
+        done = ingest(self._connection, request, self._progress)
+        if code and not dry_run:
+            self._open(language=code)
+        return done
 
     def remove(self, *ids: str) -> None:
-        db = self._open()
-        documents.require(db, ids)
-        documents.remove(db, ids)
-        keywords.sweep(db)
+        from graphcat.steps.ingesting import remove
+
+        remove(self._open(), ids, self._progress)
 
     def classify(
         self,
@@ -196,13 +225,32 @@ class Workspace:
         *,
         new: bool = False,
         language: str | None = None,
+        reset: bool = False,
+        refresh_source: bool = False,
         **options: Any,
     ) -> Classified:
-        """Learn, then store tags. `options` are the fields of `graphcat.options.Options`."""
+        """Learn, then store tags. `options` are the fields of `graphcat.options.Options`.
+
+        The taxonomy remembers `model`, `source` and `exclude`, until `reset`.
+        """
         from graphcat.steps.classifying import classify
 
-        chosen = Options(**options)
-        return classify(self._open(language=language), taxonomy, chosen, self._progress, new=new)
+        Options.check(options)
+        db = self._open(language=language)
+        return classify(
+            db,
+            taxonomy,
+            options,
+            self._progress,
+            new=new,
+            reset=reset,
+            refresh_source=refresh_source,
+        )
+
+    def classify_command(self, taxonomy: str | None = None) -> str:
+        """The command that repeats this taxonomy's last run, with the same options."""
+        db = self._open()
+        return taxonomies.classify_command(db, taxonomies.choose(db, taxonomy))
 
     def suggest(
         self,
@@ -213,6 +261,7 @@ class Workspace:
         send_document_words: bool = False,
     ) -> Suggested:
         """Tag files, or one text, without storing anything."""
+        from graphcat.steps.ingesting import stored_choices
         from graphcat.steps.scoring import Scorer
         from graphcat.steps.suggesting import Suggested, suggest, suggest_for_files
 
@@ -221,7 +270,9 @@ class Workspace:
         scorer = Scorer(*self._with(taxonomy), self._progress, send_document_words)
         if text:
             return Suggested(suggest(scorer, [Document.of_text(text)]))
-        return suggest_for_files(scorer, paths, columns, self._connection.base)
+        return suggest_for_files(
+            scorer, paths, stored_choices(scorer.db, columns), self._connection.base
+        )
 
     def keywords(self, *ids: str, options: KeywordOptions | None = None) -> Iterator[Record]:
         """Keyword sequences. Missing ones are built first; with `options`, all are."""
@@ -258,7 +309,9 @@ class Workspace:
         replaced, added, refused = (
             list(map(chosen.find, names)) for names in (categories, add, refuse)
         )
-        correct(db, chosen, [(id, Edit(replaced, added, refused, undo))], self._progress)
+        documents.require(db, [id])
+        edits = [(id, Edit(replaced, added, refused, undo))]
+        correct(db, chosen, edits, documents.existing(db, [id]), self._progress)
         return exporting.record_of(next(tags.results(db, chosen.name, [id])), chosen)
 
     def correct_from(
@@ -286,11 +339,11 @@ class Workspace:
         replacing: FilePath | None = None,
     ) -> list[Record]:
         """Refuses if the file that these rows are `replacing` holds answers not yet applied."""
-        from graphcat.steps.reviewing import protect_answers, review
+        from graphcat.steps.reviewing import review
 
         db, chosen = self._with(taxonomy)
-        if replacing and Path(replacing).is_file():
-            protect_answers(db, chosen, replacing)
+        if replacing:
+            self.check_output(replacing)
         return review(db, chosen, limit, where, self._progress)
 
     def export(self, *, where: Sequence[str] = (), taxonomy: str | None = None) -> Iterator[Record]:
@@ -308,7 +361,15 @@ class Workspace:
         from graphcat.documents.finding import relative_name
 
         name = relative_name(Path(path), self._connection.base)
-        return self._open().read("has_file", file=name)[0]["found"]
+        return self._open().read("has_file", file=name, place=self._connection.place)[0]["found"]
+
+    def check_output(
+        self, path: FilePath, inputs: Sequence[FilePath | None] = (), *, overwrite: bool = False
+    ) -> None:
+        """Refuses a path that holds an input or, unless `overwrite`, anything of a person's."""
+        from graphcat.steps.outputs import check_output
+
+        check_output(self._connection, Path(path), inputs, overwrite)
 
     def evaluate(
         self,
@@ -349,11 +410,12 @@ class Workspace:
         taxonomy: str | None = None,
     ) -> list[Record]:
         """A ready query by its name, or free Cypher."""
-        return querying.query(self._open(), query, parameters or {}, taxonomy, write)
+        db = self._open() if querying.is_ready_query(query) else self._reach()
+        return querying.query(db, query, parameters or {}, taxonomy, write)
 
     def browse(self, target: str | None = None, *, taxonomy: str | None = None) -> Login:
         """The link that opens Neo4j Browser on a category or a document, and how to log in."""
-        db, user = self._open(), self._connection.user
+        db, user = self._reach(), self._connection.user
         page, password = self._connection.browser()
         return Login(querying.browser_link(db, page, user, target, taxonomy), user, password)
 
@@ -386,5 +448,5 @@ class Workspace:
         backup.restore(server, Path(path))
 
     def _require_idle(self, db: Database) -> None:
-        if other := holder(db):
+        if other := holder(db) or holder(db, INGESTING):
             raise InputError(f"{other} is running. Wait for it to end.")

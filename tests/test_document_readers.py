@@ -10,6 +10,7 @@ from conftest import write
 from fpdf import FPDF
 
 from graphcat import Columns, limits
+from graphcat.documents.choices import Choices
 from graphcat.documents.reading import read_documents
 from graphcat.files.file import File, Problem
 from graphcat.text.cleaning import own_text
@@ -18,7 +19,7 @@ CLEAN = 'id,title,text,year\n007,Café,"Beans, roasted",2024\n8,Tea,Leaves,2023\
 
 
 def read(path, **columns):
-    items = list(read_documents(File.at(path), Columns(**columns), Path.cwd()))
+    items = list(read_documents(File.at(path), Choices(Columns(**columns)), Path.cwd()))
     problems = [str(item) for item in items if isinstance(item, Problem)]
     return [item for item in items if not isinstance(item, Problem)], problems
 

@@ -12,15 +12,16 @@ import pytest
 from conftest import graph_of, own_server
 
 from graphcat import Progress, Workspace
-from graphcat.store.lease import lease
+from graphcat.store.lease import LEARNING, lease
 
 # Small batches, so that kills fall between and within many transactions.
 SMALL_BATCHES = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell passes on "ignore"
 from graphcat.cli.main import main
+from graphcat import batches
 from graphcat.steps import classifying, embedding, ingesting, keywording, scoring
-ingesting.BATCH = embedding._AT_ONCE = keywording._AT_ONCE = 10
+batches.BATCH = embedding._AT_ONCE = keywording._AT_ONCE = 10
 scoring._CELLS = 250
 print("loaded", flush=True)
 main()
@@ -100,7 +101,7 @@ def test_a_second_classify_waits_and_names_the_holder(tagged, db):
 
 
 def test_a_killed_holder_on_another_machine_blocks_only_until_its_lease_ends(tagged, db):
-    db.write("set_lease", holder='["classify", "elsewhere", 1, "x"]', millis=1500)
+    db.write("set_lease", job=LEARNING, holder='["classify", "elsewhere", 1, "x"]', millis=1500)
     assert "elsewhere" in tagged.status().running
     assert tagged.classify(method="flat").scored == 100
 

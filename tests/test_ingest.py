@@ -28,7 +28,7 @@ def test_next_weeks_export_updates_the_same_ids(ws):
     )
     assert (done.new, done.changed, done.unchanged) == (1, 1, 0)
     assert ws.query("MATCH (d:Document {id: '1'}) RETURN d.state AS s, d.old AS o") == [
-        {"s": "closed", "o": None}
+        {"s": "closed", "o": "x"}
     ]
 
 

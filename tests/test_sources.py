@@ -11,6 +11,7 @@ from graphcat.errors import InputError, SourceError
 from graphcat.sources import Topic, remote, web
 from graphcat.sources.searxng import SearXNG
 from graphcat.steps.sourcing import open_source
+from graphcat.store.formats import open_store
 
 PAGES = {"Cats": "Cats purr and have whiskers.", "Dogs": "Dogs bark and fetch sticks."}
 HTML = {"Content-Type": "text/html"}
@@ -100,7 +101,7 @@ def test_a_failed_answer_is_not_kept_and_tags_stay(pets, waits, fault):
 
 
 def test_mediawiki_waits_when_told_and_follows_pages(db, waits):
-    db.prepare()
+    open_store(db, Progress(), create=True)
     faults = [(429, {"Retry-After": "18"}, []), {"error": {"code": "maxlag"}}]
 
     def wiki(path, body):

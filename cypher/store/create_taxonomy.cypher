@@ -1,1 +1,1 @@
-MERGE (t:Taxonomy {name: $taxonomy}) SET t.file = $file
+MERGE (t:Taxonomy {gc_name: $taxonomy}) SET t.name = $taxonomy, t.file = $file, t.gc_place = $place

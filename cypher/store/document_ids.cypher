@@ -1,2 +1,2 @@
-MATCH (d:Document) USING INDEX SEEK d:Document(id) WHERE d.id > $after AND d.gc_hash IS NOT NULL
-RETURN d.id AS id ORDER BY id LIMIT $limit
+MATCH (d:Document) USING INDEX SEEK d:Document(gc_id) WHERE d.gc_id > $after
+RETURN d.gc_id AS id ORDER BY id LIMIT $limit

@@ -1,3 +1,4 @@
 UNWIND $hashes AS hash
 MATCH (d:Document {gc_hash: hash}) USING INDEX SEEK d:Document(gc_hash)
-RETURN hash, d.id AS id ORDER BY id
+WHERE d.gc_id IS NOT NULL
+RETURN hash, d.gc_id AS id ORDER BY id

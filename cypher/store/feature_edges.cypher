@@ -1,5 +1,5 @@
 UNWIND $ids AS id
-MATCH (c:Category {taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(taxonomy, id)
+MATCH (c:Category {gc_taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(gc_taxonomy, id)
 WITH *
-MATCH (c)-[r:FEATURE]->() WHERE r.own IS NOT NULL
+MATCH (c)-[r:FEATURE {gc_own: true}]->()
 RETURN collect(elementId(r)) AS edges

@@ -1,2 +1,2 @@
 MATCH (g:Graphcat)
-RETURN CASE WHEN g.held_until > timestamp() THEN g.holder END AS holder, g.holder AS last
+RETURN CASE WHEN g[$job + '_until'] > timestamp() THEN g[$job] END AS holder, g[$job] AS last

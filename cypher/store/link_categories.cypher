@@ -1,8 +1,8 @@
-MATCH (t:Taxonomy {name: $taxonomy})
+MATCH (t:Taxonomy {gc_name: $taxonomy})
 UNWIND $rows AS row
-MATCH (c:Category {taxonomy: $taxonomy, id: row.id}) USING INDEX SEEK c:Category(taxonomy, id)
-FOREACH (_ IN CASE WHEN size(row.parents) = 0 THEN [1] ELSE [] END | CREATE (t)-[:TOP]->(c))
+MATCH (c:Category {gc_taxonomy: $taxonomy, id: row.id}) USING INDEX SEEK c:Category(gc_taxonomy, id)
+FOREACH (_ IN CASE WHEN size(row.parents) = 0 THEN [1] ELSE [] END | CREATE (t)-[:TOP {gc_own: true}]->(c))
 WITH c, row
 UNWIND row.parents AS parent
-MATCH (p:Category {taxonomy: $taxonomy, id: parent}) USING INDEX SEEK p:Category(taxonomy, id)
-CREATE (c)-[:CHILD_OF]->(p)
+MATCH (p:Category {gc_taxonomy: $taxonomy, id: parent}) USING INDEX SEEK p:Category(gc_taxonomy, id)
+CREATE (c)-[:CHILD_OF {gc_own: true}]->(p)

@@ -1,4 +1,2 @@
-OPTIONAL MATCH (g:Graphcat)
-RETURN properties(g) AS marker,
-       g IS NULL AND (EXISTS { (:Document) } OR EXISTS { (:Category) } OR EXISTS { (:Keyword) })
-         AS foreign
+OPTIONAL MATCH (g:Graphcat) WHERE g.format IS NOT NULL
+RETURN properties(g) AS marker

@@ -1,8 +1,8 @@
 UNWIND $ids AS id
-MATCH (c:Category {taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(taxonomy, id)
+MATCH (c:Category {gc_taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(gc_taxonomy, id)
 CALL (c) {
-  MATCH (c)-[r:CHILD_OF]->(p:Category {taxonomy: $taxonomy}) WHERE p.level IS NOT NULL RETURN r
+  MATCH (c)-[r:CHILD_OF {gc_own: true}]->() RETURN r
   UNION ALL
-  MATCH (c)<-[r:TOP]-(:Taxonomy {name: $taxonomy}) RETURN r
+  MATCH (c)<-[r:TOP {gc_own: true}]-() RETURN r
 }
 RETURN collect(elementId(r)) AS edges

@@ -1,3 +1,3 @@
-MATCH (c:Category {taxonomy: $taxonomy}) WHERE c.id IS NOT NULL AND c.level IS NOT NULL
+MATCH (c:Category {gc_taxonomy: $taxonomy}) WHERE c.id IS NOT NULL
 RETURN c.id AS id, c.name AS name, c.description AS description, c.synonyms AS synonyms,
-       [(c)-[:CHILD_OF]->(p:Category {taxonomy: $taxonomy}) WHERE p.level IS NOT NULL | p.id] AS parents
+       [(c)-[:CHILD_OF {gc_own: true}]->(p) | p.id] AS parents

@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id) WHERE d.gc_hash IS NOT NULL
-RETURN d.id AS id, d.title AS title, d.text AS text, d.gc_hash AS hash
+MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
+RETURN id, d.title AS title, d.text AS text, d.gc_hash AS hash

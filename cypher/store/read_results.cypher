@@ -1,9 +1,9 @@
 UNWIND $ids AS id
-MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id) WHERE d.gc_hash IS NOT NULL
+MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
 RETURN id, d.title AS title, left(d.text, $opening) AS opening,
   [key IN d.gc_columns | [key, d[key]]] AS fields,
   any(mark IN coalesce(d.gc_scored, []) WHERE mark STARTS WITH $prefix) AS scored,
-  [(d)-[:GUESS]->(c) WHERE c.taxonomy = $taxonomy | c.id][0] AS guess,
-  [(d)-[t:TAGGED]->(c) WHERE c.taxonomy = $taxonomy AND t.method IS NOT NULL
+  [(d)-[:GUESS {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy | c.id][0] AS guess,
+  [(d)-[t:TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
     | [t.rank, c.id, t.confidence, t.method]] AS tags,
-  [(d)-[m:MENTIONS]->(k) WHERE m.position > 0 | [m.position, k.name]] AS keywords
+  [(d)-[m:MENTIONS {gc_own: true}]->(k) WHERE m.position > 0 | [m.position, k.name]] AS keywords

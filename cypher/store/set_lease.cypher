@@ -1,2 +1,3 @@
 MATCH (g:Graphcat)
-SET g.holder = $holder, g.held_until = CASE WHEN $holder IS NOT NULL THEN timestamp() + $millis END
+SET g[$job] = $holder,
+    g[$job + '_until'] = CASE WHEN $holder IS NOT NULL THEN timestamp() + $millis END

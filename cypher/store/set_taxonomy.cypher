@@ -1,2 +1,2 @@
-OPTIONAL MATCH (t:Taxonomy {name: $taxonomy})
+OPTIONAL MATCH (t:Taxonomy {gc_name: $taxonomy})
 SET t += $properties

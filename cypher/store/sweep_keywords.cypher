@@ -1,4 +1,5 @@
-MATCH (k:Keyword) WHERE NOT EXISTS { (k)--() } AND k.hits IS NOT NULL AND size(keys(k)) = 3
+MATCH (k:Keyword) WHERE k.gc_key IS NOT NULL AND NOT EXISTS { (k)--() }
+  AND size(keys(k)) = 4 AND size(labels(k)) = 1
 WITH k LIMIT $limit
 DELETE k
 RETURN count(*) AS deleted

@@ -2,7 +2,7 @@
 CALL () {
   MATCH (owner:Graphcat) WHERE $owner = '' RETURN owner
   UNION ALL
-  MATCH (owner:Taxonomy {name: $owner}) RETURN owner
+  MATCH (owner:Taxonomy {gc_name: $owner}) RETURN owner
 }
 MATCH (owner)-[:LEARNT]->(m:Model {kind: $kind})
 SET m.about = CASE WHEN m.part = 0 THEN $about END

@@ -1,5 +1,5 @@
 UNWIND $ids AS id
-MATCH (d:Document {id: id}) USING INDEX SEEK d:Document(id)
+MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
 WITH *
-MATCH (d)-[r:TAGGED|GUESS]->(c) WHERE c.taxonomy = $taxonomy AND (r:GUESS OR r.method IS NOT NULL)
+MATCH (d)-[r:TAGGED|GUESS {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
 RETURN collect(elementId(r)) AS edges

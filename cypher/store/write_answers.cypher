@@ -1,2 +1,2 @@
 UNWIND $rows AS row
-MERGE (a:SourceAnswer {key: row.key}) SET a.value = row.value
+MERGE (a:SourceAnswer {key: row.key}) SET a.value = row.value, a.source = $source

@@ -1,3 +1,3 @@
 UNWIND $rows AS row
-MERGE (c:Category {taxonomy: $taxonomy, id: row.id})
-SET c += row
+MERGE (c:Category {gc_taxonomy: $taxonomy, id: row.id})
+SET c += row, c.taxonomy = $taxonomy

@@ -1,3 +1,3 @@
 UNWIND $rows AS row
-MERGE (d:Document {id: row.id})
-SET d += row
+MATCH (d:Document {gc_id: row.was}) USING INDEX SEEK d:Document(gc_id)
+SET d += row.properties

@@ -1,9 +1,9 @@
-MATCH (d:Document {id: $id})
+MATCH (d:Document {gc_id: $id})
 CALL (d) {
-  MATCH path = (d)-[:TAGGED]->()-[:CHILD_OF*0..2]->() RETURN path LIMIT 12
+  MATCH path = (d)-[:TAGGED {gc_own: true}]->()-[:CHILD_OF*0..2 {gc_own: true}]->() RETURN path LIMIT 12
   UNION
-  MATCH path = (d)-[:MENTIONS*0..1]->() RETURN path
+  MATCH path = (d)-[:MENTIONS*0..1 {gc_own: true}]->() RETURN path
   UNION
-  MATCH path = ()-[:NEAR {document: $id}]->() RETURN path
+  MATCH path = ()-[:NEAR {gc_own: true, document: $id}]->() RETURN path
 }
 RETURN path

@@ -1,2 +1,2 @@
-MATCH path = (:Taxonomy {name: $taxonomy})-[:TOP]->()<-[:CHILD_OF*0..1]-(c)
-RETURN path ORDER BY length(path), COUNT { (c)<-[:TAGGED]-() } DESC LIMIT 60
+MATCH path = (:Taxonomy {gc_name: $taxonomy})-[:TOP {gc_own: true}]->()<-[:CHILD_OF*0..1 {gc_own: true}]-(c)
+RETURN path ORDER BY length(path), COUNT { (c)<-[:TAGGED {gc_own: true}]-() } DESC LIMIT 60

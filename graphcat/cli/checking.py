@@ -1,5 +1,6 @@
 """Commands with which a person checks and corrects tags."""
 
+import shlex
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +10,7 @@ import typer
 
 from graphcat.cli import flags
 from graphcat.cli.groups import ColumnChoice, Listed, Opened
-from graphcat.cli.terminal import end_with_skipped, say, show
+from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
 from graphcat.progress import counted, some
 
 Categories = list[str] | None
@@ -33,7 +34,7 @@ def explain(
     parts = sorted(found.parts.items(), key=lambda part: -part[1])
     sections = {
         "Tags": [f"{path}  {sure:.2f} ({method})" for path, sure, method in found.tags] or ["none"],
-        "Why": found.reasons,
+        "Why": list(map(in_this_workspace, found.reasons)),
         "Path": [" > ".join(f"{name} {score:.2f}" for name, score in found.path)],
         "Runners-up": [f"{path}  {score:.2f}" for path, score in found.runners_up],
         "Its lead": [", ".join(f"{name} {value:+.1f}" for name, value in parts)],
@@ -77,7 +78,8 @@ def correct(
         done = workspace.correct_from(
             file, action=action, label_column=label_column, columns=columns, taxonomy=taxonomy
         )
-        say(f"Corrected {counted(done.changed, 'document')}. `graphcat classify` learns from them.")
+        command = workspace.classify_command(taxonomy)
+        say(f"Corrected {counted(done.changed, 'document')}. `{command}` learns from them.")
         end_with_skipped(done.skipped)
     elif id and not file and bool(categories) != undo:
         given = categories or []
@@ -90,7 +92,8 @@ def correct(
             taxonomy=taxonomy,
         )
         show(f"{id}: {'; '.join(tag['path'] for tag in record['tags']) or 'no tags'}")
-        say(f"`graphcat classify` {'forgets what it taught' if undo else 'learns from this'}.")
+        command = workspace.classify_command(taxonomy)
+        say(f"`{command}` {'forgets what it taught' if undo else 'learns from this'}.")
     else:
         raise typer.BadParameter("Give an id and categories, an id and --undo, or --file.")
 
@@ -109,7 +112,7 @@ def review(
 
     Example: graphcat review -o review.csv
     """
-    rows = workspace.review(limit, where=where or (), taxonomy=taxonomy, replacing=listing.output)
+    rows = workspace.review(limit, where=where or (), taxonomy=taxonomy)
     if listing.format() == "table":
         rows = [
             {"id": row["id"], "document": row["title"] or row["text"][:80]}
@@ -118,7 +121,8 @@ def review(
         ]
     listing.write(workspace, rows)
     if listing.output:
+        words = ["--file", str(listing.output), *["--taxonomy", taxonomy or ""] * bool(taxonomy)]
         say(
-            "Fill in `correct` with a category, ok or no. "
-            f"Then run: graphcat correct --file {listing.output}"
+            "Fill in the column 'correct' with a category, ok or no. "
+            f"Then run `graphcat correct {shlex.join(words)}`."
         )

@@ -63,7 +63,22 @@ Force = Annotated[bool, _option("Go on even if corrections are dropped.", None, 
 Sync = Annotated[
     bool, _option("Also remove documents that have gone from these paths.", None, "--sync")
 ]
-Yes = Annotated[bool, _option("Let --sync remove corrected documents unasked.", None, "--yes")]
+Yes = Annotated[
+    bool, _option("Let --sync remove corrected documents, or most of a source.", None, "--yes")
+]
+Edited = Annotated[
+    bool, _option("Known ids are the same documents, however their texts differ.", None, "--edited")
+]
+ColumnsOnly = Annotated[
+    bool, _option("Add columns to stored documents, and keep their texts.", None, "--columns-only")
+]
+DryRun = Annotated[
+    bool, _option("Print what would be added, changed, moved and removed.", None, "--dry-run")
+]
+Reset = Annotated[bool, _option("Forget the choices remembered from before.", None, "--reset")]
+Overwrite = Annotated[
+    bool, _option("Replace an output file that graphcat did not write.", None, "--overwrite")
+]
 
 IdColumn = Annotated[Text, _option("The column of ids.", "COLUMN")]
 TitleColumn = Annotated[Text, _option("The column of titles.", "COLUMN")]
@@ -72,7 +87,7 @@ FileColumn = Annotated[Text, _option("A column that names each row's file.", "CO
 IdPrefix = Annotated[str, _option("Put this before every id.", "TEXT")]
 LabelColumn = Annotated[Text, _option("The column of labels, several to a cell.", "COLUMN")]
 
-MethodFlag = Annotated[Method, _option("How to classify [adaptive].", None, "--method")]
+MethodFlag = Annotated[Method | None, _option("How to classify [adaptive].", None, "--method")]
 New = Annotated[
     bool, _option("Tag only new and changed documents, from what is learnt.", None, "--new")
 ]
@@ -86,6 +101,9 @@ Source = Annotated[
 SourceCounts = Annotated[
     bool, _option("Take keyword hit counts from the source too.", None, "--source-counts")
 ]
+RefreshSource = Annotated[
+    bool, _option("Ask the source again, instead of using what it said.", None, "--refresh-source")
+]
 SendWords = Annotated[
     bool,
     _option(
@@ -94,8 +112,8 @@ SendWords = Annotated[
         "--send-document-words",
     ),
 ]
-Pages = Annotated[int, _option("Search results a category [20].", "N", min=1, max=1000)]
-Alpha = Annotated[float, _option("Levelwise: lower gives more tags; try 0.2 [inf].", "A")]
+Pages = Annotated[int | None, _option("Search results a category [20].", "N", min=1, max=1000)]
+Alpha = Annotated[float | None, _option("Levelwise: lower gives more tags; try 0.2 [inf].", "A")]
 Top = Annotated[int | None, _option("At most this many tags a document.", "N", min=1)]
 MinConfidence = Annotated[
     float | None, _option("Leave out tags less sure than this.", "P", min=0, max=1)

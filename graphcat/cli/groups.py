@@ -5,14 +5,16 @@ function's own parameters then become the command's options.
 """
 
 import inspect
-import math
+import os
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from graphcat.cli import flags
+from graphcat.cli.terminal import workspace_flags
 
 if TYPE_CHECKING:
     from graphcat import Columns, KeywordOptions, Workspace
@@ -26,10 +28,10 @@ def _workspace(
     from graphcat.cli.progress import TerminalProgress
 
     before = context.find_root().params  # both may also come before the command
-    opened = Workspace(
-        home or before.get("home"), uri=uri or before.get("uri"), progress=TerminalProgress()
-    )
-    return context.with_resource(opened)
+    home, uri = home or before.get("home"), uri or before.get("uri")
+    given = {"--home": home, "--uri": uri if "@" not in (uri or "") else None}
+    workspace_flags[:] = [str(word) for pair in given.items() if pair[1] for word in pair]
+    return context.with_resource(Workspace(home, uri=uri, progress=TerminalProgress()))
 
 
 def _columns(
@@ -57,7 +59,7 @@ def _variant(
 
 
 def _classifying(
-    method: flags.MethodFlag = flags.Method.adaptive,
+    method: flags.MethodFlag = None,
     new: flags.New = False,
     top: flags.Top = None,
     min_confidence: flags.MinConfidence = None,
@@ -66,32 +68,49 @@ def _classifying(
     source: flags.Source = None,
     source_counts: flags.SourceCounts = False,
     send_document_words: flags.SendWords = False,
-    pages: flags.Pages = 20,
-    alpha: flags.Alpha = math.inf,
+    refresh_source: flags.RefreshSource = False,
+    pages: flags.Pages = None,
+    alpha: flags.Alpha = None,
     examples: flags.Examples = None,
     no_keywords: flags.NoKeywords = False,
     distance: flags.DistanceFlag = None,
     edges: flags.EdgesFlag = None,
     edge_share: flags.EdgeShare = None,
+    reset: flags.Reset = False,
 ) -> dict[str, Any]:
-    from graphcat import GraphcatError, KeywordOptions
+    """Only the options that were given, as the others may be remembered."""
+    from graphcat import GraphcatError
     from graphcat.options import Options
 
-    keywords = None if no_keywords else _variant(distance, edges, edge_share) or KeywordOptions()
+    every = {
+        "method": method and method.value,
+        "top": top,
+        "min_confidence": min_confidence,
+        "exclude": exclude or None,
+        "model": model,
+        "source": source,
+        "source_counts": source_counts or None,
+        "send_document_words": send_document_words or None,
+        "pages": pages,
+        "alpha": alpha,
+        "examples": examples,
+        "keywords": _variant(distance, edges, edge_share),
+    }
+    given: dict[str, Any] = {name: value for name, value in every.items() if value is not None}
+    given |= {"keywords": None} if no_keywords else {}
     try:
-        options = Options(
-            method.value, source, source_counts, send_document_words, pages, alpha, top,
-            min_confidence, exclude or (), examples, model, keywords,
-        )  # fmt: skip
+        Options.check(given if new else {"method": Options.method} | given)
     except GraphcatError as error:
         raise typer.BadParameter(str(error)) from error
-    return vars(options) | {"new": new}
+    return given | {"new": new, "reset": reset, "refresh_source": refresh_source}
 
 
-def _listing(format: flags.FormatFlag = None, output: flags.Output = None) -> "Listing":
+def _listing(
+    format: flags.FormatFlag = None, output: flags.Output = None, overwrite: flags.Overwrite = False
+) -> "Listing":
     from graphcat.cli.listing import Listing
 
-    return Listing(format and format.value, output)
+    return Listing(format and format.value, output, overwrite)
 
 
 Opened = Annotated["Workspace", _workspace]
@@ -99,6 +118,13 @@ ColumnChoice = Annotated["Columns", _columns]
 Variant = Annotated["KeywordOptions | None", _variant]
 Classifying = Annotated[dict[str, Any], _classifying]
 Listed = Annotated["Listing", _listing]
+
+
+def _paths_among(given: dict[str, Any]) -> list[str | Path]:
+    """Any argument may name an input, which the command's output must not replace."""
+    values = [*given.values(), *given.get("options", {}).values()]
+    items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+    return [item for item in items if isinstance(item, str | Path) and os.path.isfile(item)]
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -119,6 +145,8 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
             given[name] = builder(
                 **{key: given.pop(key) for key in inspect.signature(builder).parameters}
             )
+        if listing := given.get("listing"):
+            listing.check(given["workspace"], _paths_among(given))
         command(**given)
 
     everything = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters + shared]

@@ -2,19 +2,17 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from graphcat.cli.terminal import safe, say
-from graphcat.errors import WouldLoseWork
+from graphcat.cli.terminal import safe, say, without_controls
 from graphcat.files.output import (
     Record,
+    as_lines,
     as_text,
     format_of,
     replacing,
-    require_folder,
-    write_records,
 )
 
 if TYPE_CHECKING:
@@ -24,17 +22,14 @@ _TABLE_ROWS = 2000  # laying out more is slow, and nobody reads them on a termin
 _CELL = 300
 
 
-def protect_inputs(workspace: "Workspace", output: Path | None) -> None:
-    if output and output.exists() and workspace.has_ingested(output):
-        raise WouldLoseWork(f"{output} is one of this workspace's input files. Write to another.")
-
-
 class Listing:
-    def __init__(self, format: str | None, output: Path | None) -> None:
-        self.output = output
+    def __init__(self, format: str | None, output: Path | None, overwrite: bool) -> None:
+        self.output, self._overwrite = output, overwrite
         self.given = format or (format_of(output) if output else None)
-        if output:
-            require_folder(output)
+
+    def check(self, workspace: "Workspace", inputs: Sequence[str | Path] = ()) -> None:
+        if self.output:
+            workspace.check_output(self.output, inputs, overwrite=self._overwrite)
 
     def format(self, piped: str = "csv") -> str:
         return self.given or ("table" if sys.stdout.isatty() else piped)
@@ -46,7 +41,7 @@ class Listing:
                 sys.stdout.reconfigure(newline="")
             _write(sys.stdout, records, format)
             return
-        protect_inputs(workspace, self.output)
+        self.check(workspace)
         # Excel reads a CSV as UTF-8 only if it starts with a byte-order mark.
         with replacing(self.output, "utf-8-sig" if format == "csv" else "utf-8") as stream:
             _write(stream, records, format)
@@ -56,10 +51,9 @@ class Listing:
 def _write(stream: TextIO, records: Iterable[Record], format: str) -> None:
     if format == "table":
         print_table(records, stream)
-    elif format == "paths":
-        stream.writelines(record["path"] + "\n" for record in records)
-    else:
-        write_records(stream, records, format)
+        return
+    lines = (r["path"] + "\n" for r in records) if format == "paths" else as_lines(records, format)
+    stream.writelines(map(without_controls, lines) if stream.isatty() else lines)
 
 
 def print_table(records: Iterable[Record], stream: TextIO | None = None) -> None:

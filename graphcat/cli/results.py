@@ -9,7 +9,7 @@ import typer
 
 from graphcat.cli import flags
 from graphcat.cli.groups import ColumnChoice, Listed, Opened, Variant
-from graphcat.cli.terminal import end_with_skipped, say, show
+from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
 from graphcat.progress import counted
 
 if TYPE_CHECKING:
@@ -135,15 +135,15 @@ def report(
     ] = None,
     where: flags.Where = None,
     taxonomy: flags.TaxonomyName = None,
+    overwrite: flags.Overwrite = False,
 ) -> None:
     """Write one self-contained HTML page about the tags.
 
     Example: graphcat report --by date -o report.html
     """
-    from graphcat.cli.listing import protect_inputs
     from graphcat.files.output import replacing
 
-    protect_inputs(workspace, output)
+    workspace.check_output(output, [gold], overwrite=overwrite)
     found = None
     if gold or label_column:
         found = workspace.evaluate(
@@ -182,4 +182,4 @@ def status(workspace: Opened, listing: Listed) -> None:
     if found.running:
         show(f"Running: {found.running}")
     for line in found.unfinished:
-        show(f"Unfinished: {line}")
+        show(f"Unfinished: {in_this_workspace(line)}")

@@ -28,12 +28,15 @@ def tell_changes(changes: Changes) -> None:
                 say(f"  {len(paths):,} {verb}: {some(paths)}")
 
 
-def tell_ingested(done: Ingested) -> None:
-    removed = f", {done.removed:,} removed" if done.removed else ""
-    say(
-        f"Documents: {done.new:,} new, {done.changed:,} changed, "
-        f"{done.unchanged:,} unchanged{removed}."
-    )
+def tell_ingested(done: Ingested, *, dry_run: bool = False) -> None:
+    for action, id, before in done.actions if dry_run else ():
+        show(f"{action:<7}{f'{before} -> ' * bool(before)}{id}")
+    rare = {"moved": done.moved, "removed": done.removed, "blank and left out": done.blank}
+    counts = {"new": done.new, "changed": done.changed, "unchanged": done.unchanged}
+    counts |= {name: count for name, count in rare.items() if count}
+    say(f"Documents: {', '.join(f'{count:,} {name}' for name, count in counts.items())}.")
+    if dry_run:
+        say("This was a dry run, so nothing was changed.")
 
 
 def tell_classified(done: Classified, *, tree: bool = True) -> None:

@@ -1,9 +1,10 @@
 """Commands that add documents and tag them."""
 
+import dataclasses
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,7 +12,6 @@ from graphcat.cli import flags, summaries
 from graphcat.cli.groups import Classifying, ColumnChoice, Listed, Opened
 from graphcat.cli.results import write_tags
 from graphcat.cli.terminal import end_with_skipped, safe, say
-from graphcat.errors import WouldLoseWork
 from graphcat.progress import counted, some
 
 Paths = Annotated[
@@ -20,8 +20,8 @@ Paths = Annotated[
 
 
 def _asking(yes: bool) -> Callable[[list[str]], bool]:
-    def confirm(corrected: list[str]) -> bool:
-        question = f"These are gone, but have corrections: {some(corrected)}. Remove them?"
+    def confirm(ids: list[str]) -> bool:
+        question = f"Remove {counted(len(ids), 'document')}, with any corrections: {some(ids)}?"
         return yes or (sys.stdin.isatty() and typer.confirm(safe(question), err=True))
 
     return confirm
@@ -42,34 +42,36 @@ def run(
     force: flags.Force = False,
     sync: flags.Sync = False,
     yes: flags.Yes = False,
+    edited: flags.Edited = False,
+    dry_run: flags.DryRun = False,
 ) -> None:
     """Tag documents with a taxonomy, and print a tree of counts.
 
     Example: graphcat run topics.txt documents/ -o tags.csv
     """
-    output = listing.output
-    if (
-        output
-        and output.exists()
-        and any(Path(p).exists() and output.samefile(p) for p in (str(taxonomy), *documents))
-    ):
-        raise WouldLoseWork(f"{output} is an input of this run. Write to another file.")
+    of_taxonomy: dict[str, Any] = {"name": name, "move": move or (), "force": force}
+    of_documents: dict[str, Any] = {"columns": columns, "edited": edited, "sync": sync}
+    of_both: dict[str, Any] = {"language": language, "replace": replace}
+    if dry_run:
+        changes = workspace.add_taxonomy(taxonomy, dry_run=True, **of_taxonomy, **of_both)
+        of_documents |= {"ignore": [taxonomy], "reset": options["reset"]}
+        ingested = workspace.ingest(*documents, dry_run=True, **of_documents, **of_both)
+        summaries.tell_changes(changes)
+        summaries.tell_ingested(ingested, dry_run=True)
+        end_with_skipped(ingested.skipped)
+        return
     changes, ingested, classified = workspace.run(
         taxonomy,
         *documents,
-        name=name,
-        language=language,
-        columns=columns,
-        move=move or (),
-        replace=replace,
-        force=force,
-        sync=sync,
         confirm=_asking(yes),
+        **of_taxonomy,
+        **of_documents,
+        **of_both,
         **options,
     )
     summaries.tell_changes(changes)
     summaries.tell_ingested(ingested)
-    summaries.tell_classified(classified, tree=bool(output) or not listing.given)
+    summaries.tell_classified(classified, tree=bool(listing.output) or not listing.given)
     if listing.given:
         write_tags(workspace, listing, workspace.export(taxonomy=changes.taxonomy.name), long=long)
     end_with_skipped(ingested.skipped)
@@ -83,15 +85,27 @@ def ingest(
     replace: flags.Replace = False,
     sync: flags.Sync = False,
     yes: flags.Yes = False,
+    edited: flags.Edited = False,
+    columns_only: flags.ColumnsOnly = False,
+    reset: flags.Reset = False,
+    dry_run: flags.DryRun = False,
 ) -> None:
     """Store documents, or update them.
 
     Example: graphcat ingest tickets.csv --text-column Description
     """
     done = workspace.ingest(
-        *paths, language=language, columns=columns, replace=replace, sync=sync, confirm=_asking(yes)
+        *paths,
+        language=language,
+        columns=dataclasses.replace(columns, only=columns_only),
+        replace=replace,
+        edited=edited,
+        sync=sync,
+        confirm=_asking(yes),
+        reset=reset,
+        dry_run=dry_run,
     )
-    summaries.tell_ingested(done)
+    summaries.tell_ingested(done, dry_run=dry_run)
     end_with_skipped(done.skipped)
 
 

@@ -26,6 +26,7 @@ def add(
     move: flags.Move = None,
     replace: flags.Replace = False,
     force: flags.Force = False,
+    dry_run: flags.DryRun = False,
 ) -> None:
     """Add a taxonomy, or update the one of the same name.
 
@@ -33,7 +34,13 @@ def add(
     """
     summaries.tell_changes(
         workspace.add_taxonomy(
-            file, name=name, language=language, move=move or (), replace=replace, force=force
+            file,
+            name=name,
+            language=language,
+            move=move or (),
+            replace=replace,
+            force=force,
+            dry_run=dry_run,
         )
     )
 
@@ -54,6 +61,7 @@ def show(
     ] = False,
     format: Annotated[Shape | None, typer.Option(help="A tree of counts unless given.")] = None,
     output: flags.Output = None,
+    overwrite: flags.Overwrite = False,
     taxonomy: flags.TaxonomyName = None,
 ) -> None:
     """Show a taxonomy as a tree of counts, as paths, or as a CSV that reads back the same.
@@ -66,7 +74,7 @@ def show(
     chosen = workspace.taxonomy(name or taxonomy)
     if output and not format and output.suffix.lower() == ".txt":
         format = Shape.paths
-    listing = Listing(format and format.value, output)
+    listing = Listing(format and format.value, output, overwrite)
     if listing.given == "paths":
         listing.write(workspace, ({"path": path} for path in chosen.path.values()))
     elif listing.given == "csv":

@@ -1,6 +1,6 @@
 """Finds a table's id, title and text columns by their usual names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,7 @@ _TEXT = (
 )
 _ALL = {name for role in (_ID, _TITLE, _TEXT) for group in role for name in group}
 _PROSE_WORDS = 8  # an unnamed column with cells this long may well be the text
+_PHRASE_WORDS = 3  # one with shorter cells holds labels or numbers
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Roles:
 
     def __str__(self) -> str:
         roles = {"id": self.id, "title": self.title, "text": "' + '".join(self.text)}
+        roles["files"] = self.file
         return ", ".join(f"{role} from '{name}'" for role, name in roles.items() if name)
 
     def content(self, record: dict[str, Any]) -> tuple[str, str]:
@@ -52,9 +54,12 @@ def cell_text(value: Any) -> str:
     return "" if value is None else tidy(str(value))
 
 
-def is_heading(key: str, given: Columns) -> bool:
-    stated = (given.id, given.title, given.file, *given.text)
-    return key in _ALL or key in [column_key(name) for name in stated if name]
+def is_heading(key: str, stated: Collection[str]) -> bool:
+    return key in _ALL or key in stated
+
+
+def could_be_text(column: str, mean_words: float) -> bool:
+    return mean_words >= _PHRASE_WORDS or any(column_key(column) in group for group in _TEXT)
 
 
 def stated_column(file: File, columns: Sequence[str], name: str) -> str:
@@ -86,6 +91,10 @@ def find_roles(file: File, words: dict[str, float], given: Columns) -> Roles:
     """`words` holds each column's mean number of words in a filled cell."""
     columns = list(words)
     id = id_column(file, columns, given)
+    if given.only:
+        if not id:
+            raise file.error("adding columns needs the documents' ids. Choose with --id-column.")
+        return Roles(id, usual_column(file, columns, _TITLE[:1], "title"), ())
     title, attached = (n and stated_column(file, columns, n) for n in (given.title, given.file))
     text = [stated_column(file, columns, name) for name in given.text]
     free = [c for c in columns if words[c] and c not in (id, title, attached, *text)]
@@ -100,6 +109,6 @@ def find_roles(file: File, words: dict[str, float], given: Columns) -> Roles:
         if len(free) == 1 and (prose or not title):
             text = free
         elif prose or not title:
-            cause = f"the text could be in {some(prose or columns, 20)}. Choose with --text-column."
-            raise file.error(cause)
+            cause = f"the text could be in {some(prose or columns, 20)}. Choose with --text-column"
+            raise file.error(cause + (", or add --columns-only." if id else "."))
     return Roles(id, title, tuple(text), attached)

@@ -10,10 +10,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading
 from graphcat.documents.record import Columns
 from graphcat.files.file import File, Problem, Unreadable, decode, tidy
+from graphcat.files.ownership import is_own_output
 from graphcat.files.tables import column_key
+from graphcat.server.folder import is_workspace
 
 STANDARD_INPUT = "standard input"
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
@@ -33,13 +36,33 @@ def require_paths(paths: Sequence[str | Path]) -> None:
     for path in paths:
         if str(path) != "-" and not Path(path).exists():
             raise Unreadable(str(path), "no such file or folder. Check the path.")
+        if str(path) != "-":
+            _refuse_workspace(Path(path).resolve(), str(path))
+
+
+def refuse_private(path: Path, start: Path, name: str) -> None:
+    """A file that a table or a link leads to may not be hidden, nor belong to a workspace."""
+    real, known = Path(os.path.realpath(path)), Path(os.path.realpath(start))
+    shared = {known, *known.parents}
+    unseen = [step for step in (real, *real.parents) if step not in shared]
+    if path.name.startswith(".") or any(step.name.startswith(".") for step in unseen):
+        raise Unreadable(name, "hidden files are not read.")
+    _refuse_workspace(real, name)
+
+
+def _refuse_workspace(real: Path, name: str) -> None:
+    if any(map(is_workspace, (real, *real.parents))):
+        raise Unreadable(name, "a workspace's own files are not documents.")
 
 
 @contextmanager
 def find_files(
     paths: Sequence[str | Path], columns: Columns, ignored: Sequence[Path] = ()
 ) -> Iterator[list[File | Problem]]:
-    """Each file once. Inside folders, hidden files and those in `ignored` are passed over."""
+    """Each file once.
+
+    Inside folders, hidden files, workspaces, graphcat's own output and `ignored` are passed over.
+    """
     require_paths(paths)
     passed_over = {path.resolve() for path in ignored}
     found: dict[object, File | Problem] = {}
@@ -68,11 +91,18 @@ def _walk(root: Path, ignored: set[Path]) -> Iterator[File | Problem]:
             real = Path(os.path.realpath(path))
             if path.name.startswith((".", "~$")) or path.name.lower() in _LITTER or real in ignored:
                 continue
+            if path.is_symlink():
+                try:
+                    refuse_private(path, root, str(path))
+                except Unreadable as error:
+                    yield error.problem
+                    continue
             if os.path.isfile(path):
-                yield File(path, str(path))
+                if not is_own_output(real):
+                    yield File(path, str(path))
             elif not os.path.isdir(path):
                 yield Problem(str(path), "not a regular file, or a broken link.")
-            elif real not in visited:
+            elif real not in visited and not is_workspace(real):
                 visited.add(real)
                 folders.append(path)
 
@@ -89,7 +119,7 @@ def _standard_input(scratch: Path, columns: Columns) -> File:
     cells = re.split(r"[,;\t]", first[:5000])
     if re.match(r'\{\s*("|$)|\[\s*([{"]|$)', first):
         suffix = ".json"
-    elif any(is_heading(column_key(cell), columns) for cell in cells):
+    elif any(is_heading(column_key(cell), Choices(columns).headings) for cell in cells):
         suffix = ".csv"
     else:
         suffix = ".txt"

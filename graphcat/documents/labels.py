@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from graphcat.documents import columns as roles
-from graphcat.documents.record import Columns
+from graphcat.documents.choices import Choices
+from graphcat.documents.record import Document
 from graphcat.documents.rows import Rows
 from graphcat.errors import InputError
 from graphcat.files import tables
 from graphcat.files.file import File, Problem
 from graphcat.files.formulas import unguard
-from graphcat.files.tables import Record, column_key
+from graphcat.files.tables import column_key
 from graphcat.taxonomy import Taxonomy
 
 _LABELS = (
@@ -32,22 +33,23 @@ class Labelled:
     id: str
     cell: Any
     record: dict[str, Any]  # the whole row, by `column_key`
+    document: Document | None = None  # what the row holds, where it has no id
 
 
 def read_labels(
     path: str | Path,
     label_column: str | None,
-    given: Columns,
+    choices: Choices,
     *,
     actions: bool = False,
     optional: bool = False,
 ) -> Iterator[Labelled | Problem]:
-    """Rows get the ids that `ingest` gave them. With `actions`, a column of those will do."""
+    """With `actions`, a column of those will do in place of labels."""
     file = File.at(path)
     if file.suffix not in (*tables.SUFFIXES, ".txt"):
         raise file.error("labels are read from JSON Lines, CSV, TSV and Excel files.")
-    headings = {*chain(*_LABELS), column_key(label_column or "label")}
-    table = next(tables.read_tables(file, lambda k: k in headings or roles.is_heading(k, given)))
+    headings = {*chain(*_LABELS), column_key(label_column or "label"), *choices.headings}
+    table = next(tables.read_tables(file, lambda k: roles.is_heading(k, headings)))
     items = list(table.records)
     names = list({name: 0 for item in items if not isinstance(item, Problem) for name in item[1]})
     if not names:
@@ -59,28 +61,20 @@ def read_labels(
         label = roles.usual_column(file, names, _LABELS, "label")
     if not label and not optional and not (actions and tables.named(names, _ACTIONS)):
         raise file.error(f"no labels among {', '.join(names)}. Choose with --label-column.")
-    for item in _identified(table, items, roles.id_column(file, names, given), given):
-        if isinstance(item, Problem):
-            yield item
-        else:
-            id, (line, record) = item
+    chosen = choices.for_table("", names)
+    id = roles.id_column(file, names, chosen)
+    table.records = iter(items)
+    with ExitStack() as stack:
+        rows = None if id else stack.enter_context(closing(Rows(table, Choices(chosen))))
+        for item in items:
+            if isinstance(item, Problem):
+                yield item
+                continue
+            line, record = item
             by_key = {column_key(column): value for column, value in record.items()}
-            yield Labelled(file.place(line), id, record.get(label or ""), by_key)
-
-
-def _identified(
-    table: tables.Table, items: list[Record | Problem], id: str | None, given: Columns
-) -> Iterator[tuple[str, Record] | Problem]:
-    if not id:
-        table.records = iter(items)
-        with closing(Rows(table, given)) as rows:
-            yield from rows.identified()
-        return
-    for item in items:
-        if isinstance(item, Problem):
-            yield item
-        else:
-            yield given.id_prefix + unguard(roles.cell_text(item[1].get(id))), item
+            name = chosen.id_prefix + unguard(roles.cell_text(record.get(id or "")))
+            document = rows.document(name, record) if rows else None
+            yield Labelled(file.place(line), name, record.get(label or ""), by_key, document)
 
 
 def references(cell: Any, taxonomy: Taxonomy) -> list[str]:

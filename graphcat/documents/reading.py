@@ -1,73 +1,99 @@
 """Picks the reader for a file of documents."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading
 from graphcat.documents.finding import STANDARD_INPUT, relative_name
 from graphcat.documents.mail import mailbox_messages, parse_message
-from graphcat.documents.record import Columns, Document, numbered
+from graphcat.documents.record import Document, Layout, numbered
 from graphcat.documents.rows import Rows
 from graphcat.documents.whole import read_whole
+from graphcat.errors import InputError
 from graphcat.files import tables
 from graphcat.files.file import File, Problem, Unreadable, one_line, tidy
+from graphcat.files.ownership import is_own_table
+from graphcat.progress import Progress, counted, some
 
-_OWN_OUTPUT = ({"taxonomy", "guess", "keywords"}, {"guess", "tagged", "correct"})
-
-RowReader = Callable[[Rows], Iterator[Document | Problem]]
+_SILENT = Progress()
 
 
 def origin_of(file: File, base: Path) -> str:
     return STANDARD_INPUT if file.name == STANDARD_INPUT else relative_name(file.path, base)
 
 
+def nothing_read(paths: Sequence[str | Path], skipped: Sequence[Problem]) -> InputError:
+    if not skipped:
+        return InputError(f"No documents found in {some(list(map(str, paths)))}. Check the path.")
+    more = f" ({counted(len(skipped) - 1, 'more problem')})" if skipped[1:] else ""
+    return InputError(f"{skipped[0]}{more}")
+
+
+def read_texts(
+    files: Iterable[File | Problem], choices: Choices, base: Path, skipped: list[Problem]
+) -> Iterator[Document]:
+    """The documents that are not blank. What cannot be read is added to `skipped`."""
+    for file in files:
+        for item in [file] if isinstance(file, Problem) else read_documents(file, choices, base):
+            if isinstance(item, Problem):
+                skipped.append(item)
+            elif not item.is_blank:
+                yield item
+
+
 def read_documents(
-    file: File, columns: Columns, base: Path, read_rows: RowReader = Rows.documents
+    file: File, choices: Choices, base: Path, progress: Progress = _SILENT
 ) -> Iterator[Document | Problem]:
-    """A file's documents, and what was skipped. `read_rows` may check a table first."""
-    origin = origin_of(file, base)
+    """A file's documents, blank ones included, and what was skipped."""
+    origin, prefix = origin_of(file, base), choices.given.id_prefix
     try:
         if file.suffix in tables.SUFFIXES:
-            for table in tables.read_tables(file, lambda key: is_heading(key, columns)):
-                yield from _table(table, columns, origin, read_rows)
+            stated = choices.headings
+            for table in tables.read_tables(file, lambda key: is_heading(key, stated)):
+                yield from _table(table, choices, origin, progress)
         elif file.suffix == ".mbox":
-            yield from _mailbox(file, columns, origin)
+            yield from _mailbox(file, prefix, origin)
         else:
             content = read_whole(file)
             document = Document(origin, content.title, content.text, content.fields, origin)
             if origin == STANDARD_INPUT:
-                document = replace(Document.of_text(content.text), file=origin)
-            yield _checked(document, columns, file.name)
+                layout = Layout(origin, id_prefix=prefix)
+                document = replace(Document.of_text(content.text), file=origin, layout=layout)
+            yield _checked(document, prefix, file.name)
     except Unreadable as error:
         yield error.problem
 
 
-def _checked(document: Document, columns: Columns, place: str) -> Document | Problem:
-    document.id = columns.id_prefix + document.id
+def _checked(document: Document, prefix: str, place: str) -> Document | Problem:
+    document.id = prefix + document.id
     fault = document.fault()
     return Problem(place, fault) if fault else document
 
 
 def _table(
-    table: tables.Table, columns: Columns, origin: str, read_rows: RowReader
+    table: tables.Table, choices: Choices, origin: str, progress: Progress
 ) -> Iterator[Document | Problem]:
     try:
         first = next(table.records, None)
-        if isinstance(first, tuple) and any(own <= first[1].keys() for own in _OWN_OUTPUT):
+        if isinstance(first, tuple) and is_own_table(first[1]):
             raise table.file.error("this is graphcat's own export or review, not documents.")
         table.records = chain([first] if first else [], table.records)
-        with closing(Rows(table, columns, origin)) as rows:
-            yield from read_rows(rows)
+        with closing(Rows(table, choices, origin)) as rows:
+            for note in rows.notes():
+                progress.note(note)
+            yield from rows.documents()
     except Unreadable as error:
         yield error.problem
 
 
-def _mailbox(file: File, columns: Columns, origin: str) -> Iterator[Document | Problem]:
+def _mailbox(file: File, prefix: str, origin: str) -> Iterator[Document | Problem]:
     repeats: Counter[str] = Counter()
+    layout = Layout(file.name, frozenset({"from", "to", "date"}), id_prefix=prefix)
     for number, data in enumerate(mailbox_messages(file), 1):
         place = f"{file.name}, message {number}"
         try:
@@ -75,6 +101,7 @@ def _mailbox(file: File, columns: Columns, origin: str) -> Iterator[Document | P
         except Exception as error:  # malformed headers raise all sorts in the mail library
             yield Problem(place, f"the message is corrupt ({type(error).__name__}).")
             continue
-        document = Document("", one_line(mail.title), tidy(mail.text), mail.fields, origin)
+        title, text = one_line(mail.title), tidy(mail.text)
+        document = Document("", title, text, mail.fields, origin, "text", layout)
         document.id = numbered(document.text_hash, repeats)
-        yield _checked(document, columns, place)
+        yield _checked(document, prefix, place)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from graphcat import limits
 from graphcat.digests import digest
@@ -19,6 +19,11 @@ class Columns:
     text: Sequence[str] = ()
     file: str | None = None
     id_prefix: str = ""
+    only: bool = False  # the table adds columns to stored documents, and holds no text
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.id, self.title, self.file, *self.text) if name]
 
 
 @dataclass
@@ -30,6 +35,23 @@ class Content:
     fields: dict[str, Any] = field(default_factory=dict)
 
 
+# Where a document's id comes from: a column, its file's path, or a hash of its text.
+Naming = Literal["column", "path", "text"]
+_PROPERTY_BYTES = 100  # what a transaction holds for one property, beside its value
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """What the documents of one table or mailbox share."""
+
+    name: str  # for messages
+    columns: frozenset[str] = frozenset()  # as property names, whatever their roles
+    has_text: bool = True
+    adds_columns: bool = False  # to stored documents
+    text_is_stated: bool = False  # the user named the text's columns in this command
+    id_prefix: str = ""
+
+
 @dataclass
 class Document:
     id: str
@@ -37,19 +59,36 @@ class Document:
     text: str
     fields: dict[str, Any] = field(default_factory=dict)
     file: str = ""
+    naming: Naming = "path"
+    layout: Layout | None = None  # a whole file has none
+    cells: str = ""  # a hash of its row, whichever roles the columns were given
+    incomplete: bool = False  # a file that its row names could not be read
 
     @classmethod
     def of_text(cls, text: str) -> "Document":
-        return cls(digest("", text), "", text)
+        return cls(digest("", text), "", text, naming="text")
 
     @cached_property
     def text_hash(self) -> str:
         return digest(self.title, self.text)
 
+    @property
+    def body_hash(self) -> str:
+        """Stays the same under another title or file name, and with other line breaks."""
+        return digest(" ".join((self.text or self.title).split()))
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.title or self.text)
+
+    @property
+    def weight(self) -> int:
+        """Roughly the bytes that it takes in a transaction."""
+        cells = (len(name) + len(str(value)) for name, value in self.fields.items())
+        return len(self.title) + len(self.text) + sum(cells) + _PROPERTY_BYTES * len(self.fields)
+
     def fault(self) -> str | None:
         """Why it cannot be stored, if it cannot."""
-        if not (self.title or self.text):
-            return "no title and no text. Fill it in or remove it."
         if len(self.text) + len(self.title) > limits.DOCUMENT_CHARACTERS:
             return f"longer than {limits.DOCUMENT_CHARACTERS:,} characters. Split it."
         if len(self.id.encode()) > limits.ID_BYTES:

@@ -42,11 +42,21 @@ def measure(outcomes: Sequence[Outcome], taxonomy: Taxonomy) -> Evaluation:
     right, tagged, wanted = Counter[str](), Counter[str](), Counter[str]()
     confusions = Counter[tuple[str, str]]()
     for outcome in outcomes:
-        gold, tags = taxonomy.with_ancestors(outcome.gold), taxonomy.with_ancestors(outcome.tags)
+        gold, labels = (
+            taxonomy.with_ancestors(outcome.gold),
+            set(taxonomy.most_specific(outcome.gold)),
+        )
+        # A label says nothing of what lies below it, so a finer tag is judged at the label's level.
+        tags = {
+            id
+            for id in taxonomy.with_ancestors(outcome.tags)
+            if id in gold or labels.isdisjoint(taxonomy.lineage(id))
+        }
         right.update(gold & tags)
         tagged.update(tags)
         wanted.update(gold)
-        if outcome.guess not in outcome.gold:
+        route = taxonomy.lineage(outcome.guess) if outcome.guess else frozenset()
+        if outcome.guess not in outcome.gold and labels.isdisjoint(route):
             guess = taxonomy.path[outcome.guess] if outcome.guess else "(no guess)"
             confusions[taxonomy.path[outcome.gold[0]], guess] += 1
 

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 
 from graphcat.errors import InputError
 from graphcat.files.formulas import guard
+from graphcat.files.ownership import note_written
 
 Record = dict[str, Any]
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
@@ -44,6 +45,7 @@ def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
                 partial.chmod(path.stat().st_mode)
             yield stream
         partial.replace(path)
+        note_written(path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -71,16 +73,23 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def write_records(stream: TextIO, records: Iterable[Record], format: str) -> None:
+class _Echo:
+    """Lets the CSV writer return each line."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def as_lines(records: Iterable[Record], format: str) -> Iterator[str]:
     if format == "csv":
-        writer = csv.writer(stream)
+        writer = csv.writer(_Echo())
         for number, record in enumerate(records):
             if number == 0:
-                writer.writerow(map(guard, record))
-            writer.writerow(
+                yield writer.writerow(map(guard, record))
+            yield writer.writerow(
                 v if type(v) in (int, float) else guard(as_text(v)) for v in record.values()
             )
     elif format == "json":
-        stream.write("[\n" + ",\n".join(map(as_json, records)) + "\n]\n")
+        yield "[\n" + ",\n".join(map(as_json, records)) + "\n]\n"
     else:
-        stream.writelines(as_json(record) + "\n" for record in records)
+        yield from (as_json(record) + "\n" for record in records)

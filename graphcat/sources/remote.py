@@ -28,7 +28,7 @@ class Answers(Protocol):
 
     def get(self, keys: Sequence[str]) -> dict[str, Any]: ...
 
-    def put(self, answers: dict[str, Any]) -> None: ...
+    def put(self, source: str, answers: dict[str, Any]) -> None: ...
 
 
 class Busy(Exception):
@@ -38,6 +38,8 @@ class Busy(Exception):
 class RemoteSource(Source):
     kind: str
     interval = 0.0  # the least seconds between requests
+    address = ""  # as it is remembered
+    lacks = ""  # what a remembered source needs before it can be asked anything new
 
     def __init__(self, url: str, language: str, answers: Answers, progress: Progress) -> None:
         try:
@@ -75,7 +77,7 @@ class RemoteSource(Source):
         for start in range(0, len(pending), at_once):
             some = pending[start : start + at_once]
             fresh = dict(zip(some, ask([wanted[key] for key in some]), strict=True))
-            self.answers.put(fresh)
+            self.answers.put(self.identity, fresh)
             known |= fresh
         return (known[key] for key in keys)
 
@@ -89,6 +91,8 @@ class RemoteSource(Source):
 
     def request(self, method: str, path: str, read: Callable[[Any], Any], **options: Any) -> Any:
         """`read` takes the JSON answer apart, and raises Busy to have it asked for again."""
+        if self.lacks:
+            raise SourceError(f"{self.name} must be asked again. {self.lacks}")
         cause, wait = "", 0.0
         for attempt in range(ATTEMPTS):
             sleep(max(wait, self._last_request + self.interval - monotonic(), 0))

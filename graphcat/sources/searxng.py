@@ -71,6 +71,6 @@ class SearXNG(RemoteSource):
         with ThreadPoolExecutor(6) as pool:
             for url, text in zip(wanted, pool.map(self.fetch, wanted), strict=True):
                 if text is not None:
-                    self.answers.put({keys[url]: text})
+                    self.answers.put(self.identity, {keys[url]: text})
                     known[keys[url]] = text
         return [known.get(keys[url]) for url in urls]

@@ -9,14 +9,20 @@ from graphcat.documents import Columns
 from graphcat.documents.columns import cell_text
 from graphcat.documents.labels import Labelled, read_labels
 from graphcat.errors import InputError
+from graphcat.files.formulas import unguard
+from graphcat.files.ownership import REVIEW_COLUMNS, note_written
+from graphcat.identity.likeness import Likeness
 from graphcat.progress import Progress
+from graphcat.steps.ingesting import stored_choices
 from graphcat.steps.labelling import Labels
-from graphcat.store import documents, tags
+from graphcat.store import tags
 from graphcat.store.database import Database, Transaction
+from graphcat.store.ingests import StoredDocuments
 from graphcat.store.models import classifier_slot
 from graphcat.taxonomy import Taxonomy
 
-_YES = ("ok", "yes", "y", "x", "true", "1")
+_YES = ("ok", "yes", "y", "true", "1")
+_CROSSES = ("x", "×", "✗", "✘")
 _NO = ("no", "n", "none", "wrong")
 
 
@@ -27,10 +33,13 @@ class Corrected:
 
 
 def correct(
-    db: Database, taxonomy: Taxonomy, edits: Sequence[tuple[str, Edit]], progress: Progress
+    db: Database,
+    taxonomy: Taxonomy,
+    edits: Sequence[tuple[str, Edit]],
+    hashes: dict[str, str],
+    progress: Progress,
 ) -> int:
-    documents.require(db, [id for id, _ in edits])
-    changed = tags.edit_corrections(db, taxonomy, edits)
+    changed = tags.edit_corrections(db, taxonomy, edits, hashes)
     # A replaced document's tags are settled. The others get what the stored model now says.
     open_ids = {id for id, correction in changed.items() if not correction.only}
     about = classifier_slot(db, taxonomy.name).about()
@@ -56,14 +65,20 @@ def correct_from(
 ) -> Corrected:
     """`action` is what the label column means: replace, add, refuse or undo."""
     labels = Labels(taxonomy)
+    choices = stored_choices(db, columns)
     rows = labels.known(
-        db, read_labels(path, label_column, columns, optional=action == "undo", actions=True)
+        db, read_labels(path, label_column, choices, optional=action == "undo", actions=True)
     )
+    others = _about_other_texts(db, rows)
     replaced: dict[str, list[str]] = {}
     edits = []
     for row in rows:
         problems = len(labels.skipped)
         edit = Edit(undo=True) if action == "undo" else _edit(row, labels, action)
+        if edit != Edit() and row.place in others:
+            labels.skipped.append(
+                f"{row.place}: '{row.id}' no longer has this row's text. Review it again."
+            )
         if len(labels.skipped) > problems or edit == Edit():
             continue  # half of a row's labels would be a decision that nobody made
         if edit.replace:  # a document may have a row for each of its labels
@@ -72,15 +87,34 @@ def correct_from(
         edits.append((row.id, edit))
     if labels.skipped and not edits:
         raise InputError(f"No correction could be used. {labels.skipped[0]}")
-    return Corrected(correct(db, taxonomy, edits, progress), labels.skipped)
+    changed = correct(db, taxonomy, edits, {id: labels.hashes[id] for id, _ in edits}, progress)
+    if not labels.skipped and rows and rows[0].record.keys() == set(REVIEW_COLUMNS):
+        note_written(Path(path))  # its answers are stored, so the next review may take its place
+    return Corrected(changed, labels.skipped)
+
+
+def _about_other_texts(db: Database, rows: Sequence[Labelled]) -> set[str]:
+    """The places of the rows that show another text than the document of that id now has."""
+    shown = [row for row in rows if cell_text(row.record.get("text")) and not row.document]
+    stored = StoredDocuments(db).openings([row.id for row in shown])
+    new = [unguard(cell_text(row.record["text"]))[:500] for row in shown]
+    old = [" ".join(stored.get(row.id, "").split())[:500] for row in shown]
+    likeness = Likeness(old, new)
+    pairs = zip(shown, old, new, strict=True)
+    return {
+        row.place for row, before, after in pairs if before and not likeness.is_edit(before, after)
+    }
 
 
 def _edit(row: Labelled, labels: Labels, action: str) -> Edit:
     cells = {"replace": None, "add": row.record.get("add"), "refuse": row.record.get("not")}
     answer = cell_text(row.cell).lower()
-    if "guess" in row.record and answer in _YES + _NO and not labels.taxonomy.matches(answer):
+    is_verdict = "guess" in row.record and not labels.taxonomy.matches(answer)
+    if is_verdict and answer in _CROSSES:
+        labels.skipped.append(f"{row.place}: '{answer}' may mean right or wrong. Write ok or no.")
+    elif is_verdict and answer in _YES + _NO:
         cells[action if answer in _YES else "refuse"] = row.record["guess"]  # a filled-in review
     else:
         cells[action] = row.cell or cells[action]
     found = {name: labels.categories(row.place, cell) for name, cell in cells.items()}
-    return Edit(**found, undo=cell_text(row.record.get("undo")).lower() in _YES)
+    return Edit(**found, undo=cell_text(row.record.get("undo")).lower() in _YES + _CROSSES)

@@ -1,6 +1,9 @@
 """Adds, updates and removes taxonomies without losing corrections."""
 
+import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
 
 from graphcat.corrections import Correction
 from graphcat.errors import InputError, WouldLoseWork
@@ -10,71 +13,62 @@ from graphcat.store.database import Database
 from graphcat.store.lease import lease
 from graphcat.taxonomy import Taxonomy
 from graphcat.taxonomy.changes import Changes, are_related, compare
+from graphcat.taxonomy.succession import successors
+
+
+def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: Path) -> str:
+    """The name of a taxonomy that the user has not named: its file's, or what that file had."""
+    stored = taxonomies.listed(db) if db else {}
+    if db is None or new.name in stored:
+        return new.name
+    for name, row in stored.items():
+        if (row["place"], row["file"]) == source:
+            return name
+    for name, row in stored.items():
+        is_gone = not (base / row["file"]).exists()
+        if (is_gone or tags.corrections(db, name)) and are_related(taxonomies.load(db, name), new):
+            raise WouldLoseWork(
+                f"{source[1]} looks like an edit of the taxonomy '{name}' from {row['file']}. "
+                f"If it is, add --name {shlex.quote(name)}. "
+                f"To keep both, add --name {shlex.quote(new.name)}."
+            )
+    return new.name
 
 
 def add_taxonomy(
     db: Database,
     new: Taxonomy,
-    file: str,
+    source: tuple[str, str],
     moves: Sequence[str],
     progress: Progress,
     *,
     replace: bool,
     force: bool,
+    dry_run: bool = False,
 ) -> Changes:
-    with lease(db, "taxonomy add", progress):
+    """`source` is the place that the file is named from, and its name."""
+    with nullcontext() if dry_run else lease(db, "taxonomy add", progress):
         stored = taxonomies.listed(db).get(new.name)
         old = taxonomies.load(db, new.name)
-        if stored and stored["file"] != file and not replace and not are_related(old, new):
+        is_elsewhere = bool(stored and (stored["place"], stored["file"]) != source)
+        if stored and is_elsewhere and not replace and not are_related(old, new):
+            where = " in another folder" * (stored["file"] == source[1])
             raise InputError(
-                f"{file} has little in common with the taxonomy '{new.name}' from "
-                f"{stored['file']}. Keep both with --name, or overwrite it with --replace."
+                f"{source[1]} has little in common with the taxonomy '{new.name}' from "
+                f"{stored['file']}{where}. Keep both with --name, or overwrite it with --replace."
             )
-        targets = _targets(old, new, moves)
+        targets, changes = successors(old, new, moves), compare(old, new)
 
-        def carry(before: dict[str, Correction]) -> dict[str, Correction]:
+        def check(corrections: dict[str, Correction]) -> None:
             if not force:
-                _refuse_losses(before, targets, old, new)
-            after = {id: correction.moved(targets, new) for id, correction in before.items()}
-            return {id: correction for id, correction in after.items() if correction != before[id]}
+                _refuse_losses(corrections, targets, old, new)
 
-        changes = compare(old, new)
-        if changes.any or moves or not stored or stored["file"] != file:
-            taxonomies.save(db, old, new, file, carry)
-        if changes.removed:
+        if dry_run:
+            check(tags.corrections(db, new.name))
+        elif changes.any or moves or not stored or is_elsewhere:
+            taxonomies.save(db, old, new, source, targets, check)
             keywords.sweep(db)
         return changes
-
-
-def _targets(old: Taxonomy, new: Taxonomy, moves: Sequence[str]) -> dict[str, str]:
-    """Where each old category's corrections go. One that is missing has nowhere."""
-    by_path = {new.path[id]: id for id in new.ids}
-    targets = {}
-    for id in old.ids:
-        if id in new.categories and new[id].name == old[id].name:
-            targets[id] = id
-        elif old.path[id] in by_path:  # the rows were numbered anew
-            targets[id] = by_path[old.path[id]]
-        elif id in new.categories and not old.matches(new.path[id]):
-            targets[id] = id
-    pairs = [pair for move in moves if (pair := _move(old, new, move))]
-    for source, target in pairs:
-        # A renamed branch takes its subcategories along.
-        for id in old.with_descendants([source]) - targets.keys():
-            below = old.path[id].removeprefix(old.path[source])
-            if new.path[target] + below in by_path:
-                targets[id] = by_path[new.path[target] + below]
-    return targets | dict(pairs)
-
-
-def _move(old: Taxonomy, new: Taxonomy, move: str) -> tuple[str, str] | None:
-    splits = [(move[:i].strip(), move[i + 1 :]) for i, mark in enumerate(move) if mark == "="]
-    if not splits:
-        raise InputError(f"--move takes OLD=NEW, not '{move}'.")
-    source, target = next((split for split in splits if old.matches(split[0])), splits[0])
-    if not old.matches(source) and old.fingerprint == new.fingerprint:
-        return None  # the same command again, after the move was made
-    return old.find(source), new.find(target)
 
 
 def _refuse_losses(

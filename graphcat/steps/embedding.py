@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graphcat.batches import batched
 from graphcat.digests import digest
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
@@ -58,7 +59,7 @@ class Embeddings:
             known = dict(zip(stored.texts, stored.vectors, strict=True))
         fresh = [text for text in texts if text not in known]
         with self.progress.step("Embedding category names", len(fresh)) as advance:
-            for batch in documents.batched(fresh):
+            for batch in batched(fresh):
                 known |= dict(zip(batch, self.embedder.names(batch), strict=True))
                 advance(len(batch))
         vectors = np.array([known[text] for text in texts])
@@ -89,7 +90,7 @@ class Embeddings:
             ThreadPoolExecutor(1) as pool,
         ):
             writing = None
-            for batch in documents.batched(missing, _AT_ONCE, lambda entry: entry.length * 4):
+            for batch in batched(missing, _AT_ONCE, lambda entry: entry.length * 4):
                 if self._stop.is_set():
                     break
                 vectors = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])

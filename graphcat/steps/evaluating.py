@@ -10,7 +10,7 @@ from graphcat.evaluation.measures import Evaluation, Outcome, measure
 from graphcat.progress import counted
 from graphcat.steps.labelling import Labels, matched_labels
 from graphcat.steps.selecting import selected, stored_column
-from graphcat.store import tags
+from graphcat.store import tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 
@@ -40,9 +40,8 @@ def evaluate(
         cause = labels.skipped[0] if labels.skipped else "Those that it labels are all corrected."
         raise InputError(f"No document can be evaluated. {cause}")
     if unscored := sum(not result.scored for result in results):
-        raise InputError(
-            f"Not tagged yet: {counted(unscored, 'document')}. Run `graphcat classify`."
-        )
+        command = taxonomies.classify_command(db, taxonomy.name)
+        raise InputError(f"Not tagged yet: {counted(unscored, 'document')}. Run `{command}`.")
     outcomes = [Outcome(labels.by_document[r.id], [t.id for t in r.tags], r.guess) for r in results]
     evaluation = measure(outcomes, taxonomy)
     evaluation.corrected, evaluation.unlabelled = len(corrected), labels.blank

@@ -8,7 +8,7 @@ from graphcat.classifiers.base import Evidence
 from graphcat.corrections import Correction
 from graphcat.progress import Progress
 from graphcat.steps.scoring import Scorer
-from graphcat.store import documents, features, tags
+from graphcat.store import documents, features, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.cleaning import own_text
@@ -61,7 +61,7 @@ def explain(
         scorer.method,
         [(taxonomy.path[tag.id], tag.confidence, tag.method) for tag in result.tags],
         taxonomy.path[guess] if guess else None,
-        _reasons(result, correction, decision.reason, taxonomy),
+        _reasons(db, result, correction, decision.reason, taxonomy),
         [(taxonomy[id].name, evidence.scores[id]) for id in route if id in evidence.scores],
         _best(rivals, 4),
         [(spell(term), weight) for term, weight in _best(evidence.words, 8)],
@@ -77,12 +77,13 @@ def _best(scores: dict[str, float], limit: int) -> list[Scored]:
 
 
 def _reasons(
-    result: tags.Result, correction: Correction, reason: str, taxonomy: Taxonomy
+    db: Database, result: tags.Result, correction: Correction, reason: str, taxonomy: Taxonomy
 ) -> list[str]:
     reasons = [f"A person tagged it {taxonomy.path[id]}." for id in correction.about]
     reasons += [f"A person ruled out {taxonomy.path[id]}." for id in correction.not_about]
     if not result.scored and not correction:
-        reasons.append("It is not scored yet: run `graphcat classify --new`. This is a preview.")
+        command = taxonomies.classify_command(db, taxonomy.name, "--new")
+        reasons.append(f"It is not scored yet: run `{command}`. This is a preview.")
     return reasons + [reason] * (bool(reason) and not correction.only)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 
+from graphcat.batches import batched
 from graphcat.digests import digest
 from graphcat.keywords.candidates import Candidate, Candidates
 from graphcat.keywords.lexicon import Lexicon
@@ -13,8 +14,8 @@ from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.sources import Source
 from graphcat.steps.collection import Collection
-from graphcat.steps.sourcing import reopen_source
-from graphcat.store import documents, keywords
+from graphcat.steps.sourcing import address_of, reopen_source
+from graphcat.store import keywords
 from graphcat.store.database import Database, Transaction
 from graphcat.store.documents import Entry
 from graphcat.store.models import Slot
@@ -73,7 +74,7 @@ class Keyworder:
         # Neo4j writes one batch while the next is prepared.
         with step as advance, ThreadPoolExecutor(1) as pool:
             writing = None
-            for batch in documents.batched(rows, _AT_ONCE):
+            for batch in batched(rows, _AT_ONCE):
                 found = self.networks(source.index, batch)
                 words = {c.key: (c.key, c.name, c.hits) for group, _ in found for c in group}
                 networks = [
@@ -119,7 +120,11 @@ def refresh_keywords(
     stale = [entry for entry in collection.entries if entry.keywords != stamp]
     if stale or slot.about().get("stamp") != stamp:
         lexicon = Lexicon.of(collection.whole.index, language)
-        about = {"language": language, "options": asdict(options), "counts": counts and counts.name}
+        about = {
+            "language": language,
+            "options": asdict(options),
+            "counts": counts and address_of(counts),
+        }
         slot.save(pack(lexicon), stamp, **about)
         Keyworder(stamp, lexicon, language, options, counts).store(collection, stale)
 

@@ -1,7 +1,8 @@
 """Matches a file's ids and labels with stored documents and categories."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,13 @@ from graphcat.documents import Columns
 from graphcat.documents.labels import Labelled, read_labels, references
 from graphcat.errors import InputError
 from graphcat.files.file import Problem
+from graphcat.identity.catalog import Catalog
+from graphcat.identity.pairing import Pairing
+from graphcat.identity.records import Content, Incoming, Sketch, Spool
+from graphcat.steps.ingesting import stored_choices
 from graphcat.store import documents
 from graphcat.store.database import Database
+from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy import Taxonomy
 
 
@@ -20,6 +26,7 @@ class Labels:
     by_document: dict[str, list[str]] = field(default_factory=dict)
     blank: int = 0
     skipped: list[str] = field(default_factory=list)
+    hashes: dict[str, str] = field(default_factory=dict)  # of the texts of the known documents
 
     def known(self, db: Database, items: Iterable[Labelled | Problem]) -> list[Labelled]:
         """The rows that name a stored document."""
@@ -29,11 +36,22 @@ class Labels:
                 self.skipped.append(str(item))
             else:
                 rows.append(item)
-        stored = documents.existing(db, {row.id for row in rows})
+        by_text = _by_text(db, [row for row in rows if row.document])
         self.skipped += [
-            f"{r.place}: no document has the id '{r.id}'." for r in rows if r.id not in stored
+            f"{row.place}: no document has this text."
+            for row in rows
+            if row.document and row.place not in by_text
         ]
-        return [row for row in rows if row.id in stored]
+        rows = [
+            replace(r, id=by_text.get(r.place, r.id))
+            for r in rows
+            if not r.document or r.place in by_text
+        ]
+        self.hashes |= documents.existing(db, {row.id for row in rows})
+        self.skipped += [
+            f"{r.place}: no document has the id '{r.id}'." for r in rows if r.id not in self.hashes
+        ]
+        return [row for row in rows if row.id in self.hashes]
 
     def categories(self, place: str, cell: Any) -> list[str]:
         found = []
@@ -61,8 +79,27 @@ class Labels:
         self._meanings: dict[str, str | InputError] = {}
 
 
+def _by_text(db: Database, rows: list[Labelled]) -> dict[str, str]:
+    """The ids of rows that have none, by their places. They are known as an ingest knows them."""
+    with closing(Spool()) as spool:
+        catalog = Catalog(StoredDocuments(db), spool, Path(), "")
+        places = {
+            Incoming(
+                Sketch.of(d, ""), d.layout, spool.put(Content(d.title, d.text, d.fields))
+            ): row.place
+            for row in rows
+            if (d := row.document)
+        }
+        catalog.fetch("bodies", (row.sketch.body for row in places))
+        pairing = Pairing(catalog, places, catalog.slots)
+        pairing.by_equal_text(lambda sketch: sketch.body)
+        return {places[pair.row]: pair.slot.now.id for pair in pairing.pairs}
+
+
 def matched_labels(
     db: Database, taxonomy: Taxonomy, path: str | Path, label_column: str | None, columns: Columns
 ) -> Labels:
     labels = Labels(taxonomy)
-    return labels.add(labels.known(db, read_labels(path, label_column, columns)))
+    return labels.add(
+        labels.known(db, read_labels(path, label_column, stored_choices(db, columns)))
+    )

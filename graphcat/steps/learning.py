@@ -26,9 +26,9 @@ from graphcat.steps.keywording import refresh_keywords
 from graphcat.steps.labelling import matched_labels
 from graphcat.steps.profiling import propagated_profiles, store_profiles
 from graphcat.steps.scoring import frozen_collection
-from graphcat.steps.sourcing import open_source
+from graphcat.steps.sourcing import address_of, open_source
 from graphcat.store import keywords, tags, taxonomies
-from graphcat.store.models import classifier_slot
+from graphcat.store.models import StoredAnswers, classifier_slot
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.models import MULTILINGUAL_MODEL, default_model, model_name
 
@@ -36,7 +36,9 @@ SEARCHED_EXAMPLES = 10  # a category's best results, tried as bases where none a
 
 
 class Learning:
-    def __init__(self, collection: Collection, taxonomy: Taxonomy, options: Options) -> None:
+    def __init__(
+        self, collection: Collection, taxonomy: Taxonomy, options: Options, refresh: bool
+    ) -> None:
         self.collection, self.taxonomy, self.options = collection, taxonomy, options
         self.db, self.progress = collection.db, collection.progress
         self.excluded = sorted({taxonomy.find(reference) for reference in options.exclude})
@@ -49,6 +51,8 @@ class Learning:
         self.source = None
         if options.source:
             self.source = open_source(self.db, options.source, language.code, self.progress)
+        if refresh:
+            self._forget_answers()
         self.counts = self._counting_source()
         self.embeddings = None
         if options.method == "adaptive":
@@ -64,10 +68,11 @@ class Learning:
             "model": self.embeddings and self.embeddings.model,
             "embedder": self.embeddings and self.embeddings.identity,
             "excluded": self.excluded,
-            "counts": self.counts.name if self.counts and sequence else None,
+            "counts": address_of(self.counts) if self.counts and sequence else None,
         }
         searched = (__version__, collection.fingerprint, language.code, taxonomy.fingerprint)
-        source = self.source and self.source.identity
+        # Asking a source afresh may give other pages.
+        source = self.source and (self.source.identity, (self.db.marker() or {}).get("refreshed"))
         self.features = digest(searched, self.excluded, source, options.pages)
         self.stamp = digest(
             self.features,
@@ -75,6 +80,13 @@ class Learning:
             (options.alpha, options.top, options.min_confidence, self.examples),
             astuple(options.keywords) if sequence and options.keywords else None,
         )
+
+    def _forget_answers(self) -> None:
+        if not self.source:
+            raise InputError("--refresh-source needs a --source.")
+        StoredAnswers(self.db).forget(self.source.identity)
+        times = (self.db.marker() or {}).get("refreshed", 0)
+        self.db.write("set_marker", properties={"refreshed": times + 1})
 
     def _counting_source(self) -> Source | None:
         options, source = self.options, self.source

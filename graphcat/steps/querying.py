@@ -46,9 +46,15 @@ def _completed(db: Database, ready: ReadyQuery, given: Row, name: str | None) ->
     return values
 
 
+def is_ready_query(text: str) -> bool:
+    return text.replace("-", "_") in ready_queries()
+
+
 def browser_link(db: Database, page: str, user: str, target: str | None, name: str | None) -> str:
     """Browser with the address filled in, and a view of the target in its editor."""
-    if target and documents.existing(db, [target]):
+    if not (target or name or taxonomies.listed(db)):
+        cypher = view("anything")
+    elif target and documents.existing(db, [target]):
         cypher = view("document", id=target)
     else:
         taxonomy = taxonomies.load(db, taxonomies.choose(db, name))

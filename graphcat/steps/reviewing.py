@@ -1,32 +1,15 @@
 """Lists the documents whose answers would teach the most."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from graphcat.classifiers.adaptive.classifier import Adaptive
-from graphcat.documents import Columns
-from graphcat.documents.labels import Labelled, read_labels
-from graphcat.errors import InputError, WouldLoseWork
 from graphcat.progress import Progress
 from graphcat.steps.scoring import Scorer
 from graphcat.steps.selecting import selected
 from graphcat.store import documents, tags
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
-
-
-def protect_answers(db: Database, taxonomy: Taxonomy, path: str | Path) -> None:
-    try:
-        rows = list(read_labels(path, "correct", Columns()))
-    except InputError:  # it is no review
-        return
-    answered = {row.id for row in rows if isinstance(row, Labelled) and row.cell}
-    if answered - tags.corrections(db, taxonomy.name).keys():
-        raise WouldLoseWork(
-            f"{path} holds answers that are not applied. Run `graphcat correct --file {path}`, "
-            "or write to another file."
-        )
 
 
 def review(

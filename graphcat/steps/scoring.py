@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graphcat.batches import batched
 from graphcat.classifiers.adaptive.classifier import Adaptive
 from graphcat.classifiers.base import Batch, Classifier
 from graphcat.classifiers.sequence import Nearest
@@ -16,11 +17,12 @@ from graphcat.documents import Document
 from graphcat.errors import InputError
 from graphcat.packing import unpack
 from graphcat.progress import Progress
+from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
 from graphcat.steps.collection import Collection
 from graphcat.steps.embedding import Embeddings
 from graphcat.steps.sourcing import reopen_source
-from graphcat.store import documents, keywords, tags
+from graphcat.store import keywords, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.models import Slot, classifier_slot
@@ -51,18 +53,16 @@ class Scorer:
         taxonomy: Taxonomy,
         progress: Progress,
         send_document_words: bool = False,
+        counts: Source | None = None,
     ) -> None:
+        """`counts` is the source that the model counts hits at, if that is open already."""
         self.db, self.taxonomy, self.progress = db, taxonomy, progress
-        self._send = send_document_words
+        self._send, self._counts = send_document_words, counts
         if not classifier_slot(db, taxonomy.name).about():
-            raise InputError(
-                f"Nothing is learnt yet for '{taxonomy.name}'. Run `graphcat classify`."
-            )
+            raise self._outdated(f"Nothing is learnt yet for '{taxonomy.name}'.")
         self.about, self._data = classifier_slot(db, taxonomy.name).load()
         if self.about["taxonomy"] != taxonomy.fingerprint:
-            raise InputError(
-                f"Taxonomy '{taxonomy.name}' has been edited. Run `graphcat classify`."
-            )
+            raise self._outdated(f"Taxonomy '{taxonomy.name}' has been edited.")
         self.method: str = self.about["method"]
         self.language: str = self.about["language"]
         self.active = (
@@ -72,9 +72,11 @@ class Scorer:
         if self.about["model"]:
             self.embeddings = Embeddings(db, self.about["model"], self.language, progress)
             if self.embeddings.identity != self.about["embedder"]:
-                raise InputError(
-                    f"Model {self.about['model']} has changed. Run `graphcat classify`."
-                )
+                raise self._outdated(f"Model {self.about['model']} has changed.")
+
+    def _outdated(self, cause: str) -> InputError:
+        command = taxonomies.classify_command(self.db, self.taxonomy.name)
+        return InputError(f"{cause} Run `{command}`.")
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -83,7 +85,8 @@ class Scorer:
             return classifier
         if name := self.about["counts"]:
             return classifier.using(
-                reopen_source(
+                self._counts
+                or reopen_source(
                     self.db, name, self.language, self.progress, send_document_words=self._send
                 )
             )
@@ -145,7 +148,7 @@ class Scorer:
         corrections = tags.corrections(self.db, name)
         source, rows = collection.part(entries, self.language)
         with self.progress.step("Tagging", len(rows)) as advance:
-            for batch in documents.batched(rows, min(1000, _CELLS // len(self.active) + 1)):
+            for batch in batched(rows, min(1000, _CELLS // len(self.active) + 1)):
                 hashes = {source.ids[row]: source.hashes[row] for row in batch}
                 found = self.answers(self.stored(source, batch, corrections))
                 answers = dict(zip(hashes, found, strict=True))

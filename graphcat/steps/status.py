@@ -47,6 +47,6 @@ def status(db: Database) -> Status:
             cause = f"{counted(waiting, 'document')} not scored yet"
         else:
             continue
-        unfinished.append(f"'{name}': {cause}. Run `graphcat classify`.")
+        unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")
     language = marker.get("language") or marker.get("detected")
     return Status(counts["documents"], counts["keywords"], language, rows, unfinished, running)

@@ -1,14 +1,15 @@
 """Tags texts without storing them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from graphcat.documents import Columns, Document
+from graphcat.batches import batched
+from graphcat.documents import Document
+from graphcat.documents.choices import Choices
 from graphcat.files.file import Problem
 from graphcat.steps.exporting import Record, record_of
 from graphcat.steps.scoring import Scorer
-from graphcat.store.documents import batched
 from graphcat.store.tags import Result
 
 
@@ -28,25 +29,13 @@ def suggest(scorer: Scorer, texts: Iterable[Document]) -> list[Record]:
 
 
 def suggest_for_files(
-    scorer: Scorer, paths: Sequence[str | Path], columns: Columns, base: Path
+    scorer: Scorer, paths: Sequence[str | Path], choices: Choices, base: Path
 ) -> Suggested:
     from graphcat.documents.finding import find_files
-    from graphcat.documents.reading import read_documents
-    from graphcat.steps.ingesting import nothing_read
+    from graphcat.documents.reading import nothing_read, read_texts
 
     skipped: list[Problem] = []
-
-    def texts() -> Iterator[Document]:
-        with find_files(paths, columns) as files, scorer.progress.step("Tagging") as advance:
-            for file in files:
-                items = [file] if isinstance(file, Problem) else read_documents(file, columns, base)
-                for item in items:
-                    if isinstance(item, Problem):
-                        skipped.append(item)
-                    else:
-                        yield item
-                        advance(1)
-
-    if records := suggest(scorer, texts()):
-        return Suggested(records, skipped)
+    with find_files(paths, choices.given) as files, scorer.progress.step("Tagging"):
+        if records := suggest(scorer, read_texts(files, choices, base, skipped)):
+            return Suggested(records, skipped)
     raise nothing_read(paths, skipped)

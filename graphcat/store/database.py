@@ -12,9 +12,8 @@ from neo4j import exceptions
 from neo4j._exceptions import BoltError  # raised bare by a peer that does not speak Bolt
 
 from graphcat.errors import InputError, ServerError
-from graphcat.store.statements import names_in, statement
+from graphcat.store.statements import statement
 
-FORMAT = 1
 OLDEST_SERVER = (5, 26)
 
 Row = dict[str, Any]
@@ -42,10 +41,11 @@ class Transaction:
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
-    def drop(self, name: str, /, **parameters: Any) -> None:
+    def drop(self, name: str, /, **parameters: Any) -> int:
         """Delete the edges that a statement selects, keeping what users have set on them."""
         if edges := self.run(name, **parameters)[0]["edges"]:
             self.run("drop_edges", edges=edges, own=OWN_PROPERTIES)
+        return len(edges)
 
     def reattach(self) -> None:
         """Give users' properties back to edges that were dropped and have been made again."""
@@ -102,28 +102,16 @@ class Database:
 
     def marker(self) -> Row | None:
         """The properties of the Graphcat node, if graphcat has written here."""
-        found = self.read("marker")[0]
-        if found["foreign"]:
-            raise ServerError(
-                f"The database at {self.uri} holds Document, Category or Keyword nodes that are "
-                "not graphcat's. Use an empty database."
-            )
-        if found["marker"] and found["marker"].get("format") != FORMAT:
-            raise ServerError(
-                f"The store has format {found['marker'].get('format')}, newer than this "
-                f"graphcat's {FORMAT}. Upgrade graphcat."
-            )
-        return found["marker"]
+        return self.read("marker")[0]["marker"]
 
-    def prepare(self) -> None:
-        if (self.marker() or {}).get("ready"):
-            return
+    def change_schema(self, cypher: str) -> None:
         with self._session() as session:
-            for name in names_in("schema"):
-                session.execute_write(_create, statement(name, "schema"))
-        self.read("await_indexes")
-        self.write("create_marker", format=FORMAT)
-        self.write("set_marker", properties={"ready": True})
+            session.execute_write(_create, cypher)
+
+    def run_in_batches(self, cypher: str) -> None:
+        """A statement that commits as it goes, with CALL IN TRANSACTIONS."""
+        with self._session() as session:
+            session.run("CYPHER 5\n" + cypher).consume()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._session() as session:

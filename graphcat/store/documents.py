@@ -1,22 +1,14 @@
 """Document nodes."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from graphcat.digests import digest
+from graphcat.batches import batched
 from graphcat.documents import Document
 from graphcat.errors import InputError
 from graphcat.progress import some
-from graphcat.store.database import Database, Row, Transaction
-
-BATCH = 1000
-BATCH_CHARACTERS = 4_000_000
-_Item = TypeVar("_Item")
-
-# What was computed from a text, and is dropped when the text changes.
-_COMPUTED = dict.fromkeys(("embedding", "gc_embedded", "gc_keywords", "gc_scored"))
+from graphcat.store.database import Database, Transaction
 
 
 class Entry(NamedTuple):
@@ -30,22 +22,6 @@ class Entry(NamedTuple):
     scored: list[str] | None
 
 
-def batched(
-    items: Iterable[_Item], size: int = BATCH, weight: Callable[[_Item], int] = lambda item: 0
-) -> Iterator[list[_Item]]:
-    """Up to `size` items at a time; fewer where their weight in characters is large."""
-    batch: list[_Item] = []
-    load = 0
-    for item in items:
-        batch.append(item)
-        load += weight(item)
-        if len(batch) >= size or load >= BATCH_CHARACTERS:
-            yield batch
-            batch, load = [], 0
-    if batch:
-        yield batch
-
-
 def entries(db: Database) -> list[Entry]:
     return sorted(Entry(**row) for row in db.read("list_documents"))
 
@@ -57,9 +33,10 @@ def ids(db: Database) -> Iterator[str]:
         after = page[-1]
 
 
-def existing(db: Database, wanted: Iterable[str]) -> set[str]:
-    batches = batched(wanted, 5000)
-    return {row["id"] for batch in batches for row in db.read("document_states", ids=batch)}
+def existing(db: Database, wanted: Iterable[str]) -> dict[str, str]:
+    """The text hash of each of these documents that is stored."""
+    rows = (row for ids in batched(wanted, 5000) for row in db.read("existing_documents", ids=ids))
+    return {row["id"]: row["hash"] for row in rows}
 
 
 def require(db: Database, wanted: Sequence[str]) -> None:
@@ -88,51 +65,18 @@ def unchanged(tx: Transaction, hashes: dict[str, str]) -> list[str]:
     return tx.run("unchanged_documents", hashes=list(hashes.items()))[0]["ids"]
 
 
-def write(db: Database, documents: Sequence[Document]) -> Counter[str]:
-    """Store documents with distinct ids. Counts them as new, changed or unchanged."""
-
-    def work(tx: Transaction) -> Counter[str]:
-        stored = {s["id"]: s for s in tx.run("document_states", ids=[d.id for d in documents])}
-        counts = Counter[str]()
-        rows, retexted = [], []
-        for document in documents:
-            old, row = stored.get(document.id), _properties(document)
-            same = old is not None and (old["hash"], old["row"]) == (row["gc_hash"], row["gc_row"])
-            counts["new" if old is None else "unchanged" if same else "changed"] += 1
-            if old is None or old["hash"] != document.text_hash:
-                row |= _COMPUTED | {"title": document.title, "text": document.text}
-                retexted += [document.id] * (old is not None)
-            if old is None or not same or old["file"] != document.file:
-                rows.append(dict.fromkeys(old["columns"] if old else ()) | row)
-        if retexted:
-            _drop_edges(tx, retexted, corrections=False)
-        if rows:
-            tx.run("write_documents", rows=rows)
-        return counts
-
-    return db.transact(work)
-
-
-def _properties(document: Document) -> Row:
-    return document.fields | {
-        "id": document.id,
-        "gc_hash": document.text_hash,
-        "gc_row": digest(document.fields),
-        "gc_columns": list(document.fields),
-        "gc_file": document.file,
-        "gc_length": len(document.text),
-    }
-
-
-def _drop_edges(tx: Transaction, ids: list[str], *, corrections: bool) -> None:
+def drop_edges(tx: Transaction, ids: list[str], *, corrections: bool) -> None:
     tx.drop("network_edges", ids=ids)
     tx.drop("text_edges", ids=ids, all=corrections)
 
 
-def remove(db: Database, doomed: Iterable[str]) -> None:
-    def work(tx: Transaction, batch: list[str]) -> None:
-        _drop_edges(tx, batch, corrections=True)
-        tx.run("remove_documents", ids=batch)
+def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
+    """Takes each document's id and its size in bytes."""
 
-    for batch in batched(doomed):
-        db.transact(partial(work, batch=batch))
+    def work(tx: Transaction, ids: list[str]) -> None:
+        drop_edges(tx, ids, corrections=True)
+        tx.run("remove_documents", ids=ids)
+        tx.run("note_removal", ids=ids)
+
+    for batch in batched(doomed, weight=lambda document: document[1]):
+        db.transact(partial(work, ids=[id for id, _ in batch]))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from graphcat.batches import batched
 from graphcat.store.database import Database
-from graphcat.store.documents import batched
 
 
 def read(db: Database, embedder: str, hashes: Sequence[str]) -> dict[str, np.ndarray]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from graphcat.batches import batched
 from graphcat.progress import Advance
 from graphcat.store.database import Database, Transaction
-from graphcat.store.documents import batched
 from graphcat.store.keywords import Keyword
 from graphcat.taxonomy import Taxonomy
 

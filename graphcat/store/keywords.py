@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from graphcat.batches import batched
 from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
 
@@ -55,7 +56,7 @@ def _row(network: Network) -> dict[str, Any]:
 
 
 def read(db: Database, ids: Iterable[str]) -> Iterator[Row]:
-    for batch in documents.batched(ids):
+    for batch in batched(ids):
         yield from db.read("read_keywords", ids=batch)
 
 

@@ -1,4 +1,4 @@
-"""Lets one command at a time learn or change taxonomies, across machines."""
+"""Lets one command at a time do each kind of job, across machines."""
 
 import json
 import os
@@ -16,11 +16,13 @@ from graphcat.progress import Progress
 from graphcat.store.database import Database, Transaction
 
 SECONDS = 30  # how long a killed holder on another machine blocks the rest
+LEARNING = "learner"  # classifying, or changing taxonomies
+INGESTING = "ingester"  # adding, changing or removing documents
 
 
-def holder(db: Database) -> str | None:
+def holder(db: Database, job: str = LEARNING) -> str | None:
     """Who holds the lease now, in words."""
-    return _living(db.read("lease")[0]["holder"])
+    return _living(db.read("lease", job=job)[0]["holder"])
 
 
 def _living(stored: str | None) -> str | None:
@@ -37,19 +39,19 @@ def _living(stored: str | None) -> str | None:
 
 
 @contextmanager
-def lease(db: Database, command: str, progress: Progress) -> Iterator[None]:
+def lease(db: Database, command: str, progress: Progress, job: str = LEARNING) -> Iterator[None]:
     me = json.dumps([command, socket.gethostname(), os.getpid(), secrets.token_hex(4)])
 
     def take(tx: Transaction) -> str | None:
-        current = tx.run("lease")[0]["holder"]
+        current = tx.run("lease", job=job)[0]["holder"]
         other = None if current == me else _living(current)
         if other is None:
-            tx.run("set_lease", holder=me, millis=SECONDS * 1000)
+            tx.run("set_lease", job=job, holder=me, millis=SECONDS * 1000)
         return other
 
     def release(tx: Transaction) -> None:
-        if tx.run("lease")[0]["last"] == me:
-            tx.run("set_lease", holder=None, millis=0)
+        if tx.run("lease", job=job)[0]["last"] == me:
+            tx.run("set_lease", job=job, holder=None, millis=0)
 
     def renew() -> None:
         while not done.wait(SECONDS / 5):

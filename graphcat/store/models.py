@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from graphcat.batches import batched
 from graphcat.store.database import Database
-from graphcat.store.documents import batched
 
 _PART_BYTES = 8_000_000
 
@@ -47,12 +47,18 @@ def classifier_slot(db: Database, taxonomy: str) -> Slot:
 class StoredAnswers:
     db: Database
 
+    def forget(self, source: str) -> None:
+        limit = 2000
+        while self.db.write("forget_answers", source=source, limit=limit)[0]["deleted"] == limit:
+            pass
+
     def get(self, keys: Sequence[str]) -> dict[str, Any]:
         rows = (
             row for some in batched(keys, 5000) for row in self.db.read("read_answers", keys=some)
         )
         return {row["key"]: json.loads(row["value"]) for row in rows}
 
-    def put(self, answers: dict[str, Any]) -> None:
+    def put(self, source: str, answers: dict[str, Any]) -> None:
         rows = [{"key": key, "value": json.dumps(value)} for key, value in answers.items()]
-        self.db.write("write_answers", rows=rows)
+        for batch in batched(rows, weight=lambda row: len(row["value"])):
+            self.db.write("write_answers", source=source, rows=batch)

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from graphcat.batches import batched
 from graphcat.corrections import Correction, Edit, Tag
 from graphcat.digests import digest
+from graphcat.errors import InputError
 from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.values import plain
@@ -103,12 +105,25 @@ def _replace(tx: Transaction, taxonomy: str, answers: Mapping[str, Answer]) -> N
 
 
 def edit_corrections(
-    db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]]
+    db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]], hashes: dict[str, str]
 ) -> dict[str, Correction]:
-    """Apply all of the edits or none. Returns the corrections that changed."""
+    """Apply all of the edits or none. Returns the corrections that changed.
+
+    `hashes` are those of the documents' texts, as they were when the edits were read.
+    """
     given = list(edits)
+    named = {id for _, edit in given for id in (*edit.replace, *edit.add, *edit.refuse)}
 
     def work(tx: Transaction) -> dict[str, Correction]:
+        paths = tx.run("category_paths", taxonomy=taxonomy.name, ids=list(named))
+        is_current = {row["id"]: row["path"] for row in paths} == {
+            i: taxonomy.path[i] for i in named
+        }
+        if not is_current or len(documents.unchanged(tx, hashes)) < len(hashes):
+            raise InputError(
+                "Another command has just changed these categories or documents, so nothing was "
+                "corrected. Run again."
+            )
         before = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
         after: dict[str, Correction] = {}
         for id, edit in given:
@@ -137,7 +152,7 @@ def set_corrections(tx: Transaction, taxonomy: Taxonomy, changed: Mapping[str, C
 def results(
     db: Database, taxonomy: str, ids: Iterable[str] | None = None, opening: int = 200
 ) -> Iterator[Result]:
-    for batch in documents.batched(documents.ids(db) if ids is None else ids, 2000):
+    for batch in batched(documents.ids(db) if ids is None else ids, 2000):
         yield from map(_result, db.read("read_results", **_asking(taxonomy, batch, opening)))
 
 

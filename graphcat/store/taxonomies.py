@@ -1,15 +1,20 @@
 """Taxonomy and Category nodes."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from graphlib import CycleError
 
+from graphcat.batches import batched
 from graphcat.corrections import Correction
 from graphcat.errors import InputError
-from graphcat.store import tags
+from graphcat.options import Options, is_remote
+from graphcat.store import documents, tags
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.taxonomy import Category, Taxonomy
 
 Corrections = dict[str, Correction]
+_EDGES_AT_ONCE = 20_000
 
 
 def listed(db: Database) -> dict[str, Row]:
@@ -48,36 +53,83 @@ def note(db: Database, name: str, **properties: object) -> None:
     db.write("set_taxonomy", taxonomy=name, properties=properties)
 
 
+def remembered(db: Database, name: str) -> Options:
+    """The options of the taxonomy's last full run."""
+    saved = listed(db)[name]["options"]
+    return Options.from_json(saved) if saved else Options()
+
+
+def remember(db: Database, name: str, options: Options) -> None:
+    note(db, name, gc_options=options.as_json())
+
+
+def classify_command(db: Database, name: str, *more: str) -> str:
+    """What to suggest to the user, so that no option of the last run is dropped."""
+    words = ["graphcat", "classify", *more, *["--taxonomy", name] * (len(listed(db)) > 1)]
+    options = remembered(db, name)
+    flags = options.as_flags(remembered=False)
+    if options.source and is_remote(options.source):
+        flags = ["--send-document-words" if flag == "--source-counts" else flag for flag in flags]
+    return shlex.join(words + flags)
+
+
 def save(
     db: Database,
     old: Taxonomy,
     new: Taxonomy,
-    file: str,
-    carry: Callable[[Corrections], Corrections],
+    source: tuple[str, str],
+    targets: Mapping[str, str],
+    check: Callable[[Corrections], None],
 ) -> None:
-    """Write what differs, in one transaction. `carry` gives the corrections that must change."""
-    name = new.name
-    removed = [id for id in old.ids if id not in new.categories]
+    """Write what differs, in one transaction.
+
+    `targets` says which new category each old one has become. Corrections, exclusions and what
+    users added in Cypher follow it. `check` may refuse the edit, given the corrections.
+    """
+    name, (place, file) = new.name, source
+    leaving = [id for id in old.ids if targets.get(id) != id]
+    staying = set(old.ids).difference(leaving)
     rows = [_row(new, id) for id in new.ids]
-    rows = [row for row in rows if row["id"] not in old.categories or row != _row(old, row["id"])]
+    rows = [row for row in rows if row["id"] not in staying or row != _row(old, row["id"])]
     relinked = [
-        id for id in new.ids if id not in old.categories or old[id].parents != new[id].parents
+        id
+        for id in new.ids
+        if id not in staying
+        or old[id].parents != new[id].parents
+        or not staying.issuperset(old[id].parents)
     ]
 
     def work(tx: Transaction) -> None:
-        moved = carry(tags.as_corrections(tx.run("read_corrections", taxonomy=name)))
-        tx.run("create_taxonomy", taxonomy=name, file=file)
+        before = tags.as_corrections(tx.run("read_corrections", taxonomy=name))
+        check(before)
+        after = {id: correction.moved(targets, new) for id, correction in before.items()}
+        moved = {
+            id: after[id]
+            for id, c in before.items()
+            if after[id] != c or not staying.issuperset((*c.about, *c.not_about))
+        }
+        tx.run("create_taxonomy", taxonomy=name, file=file, place=place)
+        tx.run("set_taxonomy", taxonomy=name, properties={"classifying": None})
         if old.ids:
             tx.drop("parent_edges", taxonomy=name, ids=relinked)
-        if removed:
-            _remove_categories(tx, name, removed)
+        remains = _remove_categories(tx, name, leaving) if leaving else {}
         tx.run("write_categories", taxonomy=name, rows=rows)
         links = [{"id": id, "parents": list(new[id].parents)} for id in relinked]
         tx.run("link_categories", taxonomy=name, rows=links)
+        for id in remains.keys() & targets.keys():
+            tx.run("move_additions", taxonomy=name, node=remains[id], id=targets[id])
         if moved:
             tags.set_corrections(tx, new, moved)
+        if options and options.exclude:
+            excluded = sorted({targets[id] for id in options.exclude if id in targets})
+            saved = replace(options, exclude=excluded).as_json()
+            tx.run("set_taxonomy", taxonomy=name, properties={"gc_options": saved})
         tx.reattach()
 
+    options = remembered(db, name) if old.ids else None
+    if leaving:
+        check(tags.corrections(db, name))
+        _drop_computed(db, name, leaving)
     db.transact(work)
 
 
@@ -93,15 +145,29 @@ def _row(taxonomy: Taxonomy, id: str) -> Row:
     }
 
 
-def _remove_categories(tx: Transaction, name: str, ids: list[str]) -> None:
-    for edges in ("parent_edges", "feature_edges", "tag_edges_of_categories"):
-        tx.drop(edges, taxonomy=name, ids=ids)
-    tx.run("remove_categories", taxonomy=name, ids=ids)
+def _drop_computed(db: Database, name: str, ids: list[str]) -> None:
+    """Tags and profiles go first, in batches, as one transaction may not hold them all."""
+    note(db, name, features=None, classifying=True)
+    edges = {"taxonomy": name, "ids": ids, "all": False, "limit": _EDGES_AT_ONCE}
+    while db.transact(lambda tx: tx.drop("edges_of_categories", **edges)) == _EDGES_AT_ONCE:
+        pass
+
+
+def _remove_categories(tx: Transaction, name: str, ids: list[str]) -> dict[str, str]:
+    """Returns the nodes that remain, because users added to them, by category id."""
+    tx.drop("edges_of_categories", taxonomy=name, ids=ids, all=True, limit=2**31)
+    return {row["id"]: row["node"] for row in tx.run("remove_categories", taxonomy=name, ids=ids)}
 
 
 def remove(db: Database, taxonomy: Taxonomy) -> None:
-    def work(tx: Transaction) -> None:
-        _remove_categories(tx, taxonomy.name, taxonomy.ids)
-        tx.run("remove_taxonomy", taxonomy=taxonomy.name, prefix=tags.mark_prefix(taxonomy.name))
+    name = taxonomy.name
 
+    def work(tx: Transaction) -> None:
+        _remove_categories(tx, name, taxonomy.ids)
+        tx.run("remove_taxonomy", taxonomy=name)
+
+    for ids in batched(documents.ids(db), 5000):
+        rows = [{"id": id, "marks": []} for id in ids]
+        db.write("mark_scored", prefix=tags.mark_prefix(name), rows=rows)
+    _drop_computed(db, name, taxonomy.ids)
     db.transact(work)

@@ -29,6 +29,6 @@ def compare(old: Taxonomy, new: Taxonomy) -> Changes:
 
 
 def are_related(old: Taxonomy, new: Taxonomy) -> bool:
-    """Whether one could be an edit of the other: a third of the smaller one's names are shared."""
+    """Whether one could be an edit of the other: most of the smaller one's names are shared."""
     before, after = ({c.name.casefold() for c in t.categories.values()} for t in (old, new))
-    return 3 * len(before & after) >= min(len(before), len(after))
+    return 2 * len(before & after) > min(len(before), len(after))

@@ -1,0 +1,1 @@
+DROP CONSTRAINT graphcat_document IF EXISTS

@@ -1,1 +1,0 @@
-CREATE CONSTRAINT graphcat_document IF NOT EXISTS FOR (d:Document) REQUIRE d.id IS UNIQUE

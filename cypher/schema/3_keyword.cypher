@@ -1,1 +1,0 @@
-CREATE CONSTRAINT graphcat_keyword IF NOT EXISTS FOR (k:Keyword) REQUIRE k.key IS UNIQUE

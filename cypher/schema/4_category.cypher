@@ -1,2 +1,0 @@
-CREATE CONSTRAINT graphcat_category IF NOT EXISTS
-FOR (c:Category) REQUIRE (c.taxonomy, c.id) IS UNIQUE

@@ -1,0 +1,2 @@
+CREATE CONSTRAINT graphcat_own_category IF NOT EXISTS
+FOR (c:Category) REQUIRE (c.gc_taxonomy, c.id) IS UNIQUE

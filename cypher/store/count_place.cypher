@@ -1,0 +1,1 @@
+MATCH (d:Document {gc_place: $place}) RETURN count(d) AS documents

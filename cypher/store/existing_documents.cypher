@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
+RETURN id, d.gc_hash AS hash

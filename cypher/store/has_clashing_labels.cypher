@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Document) } OR EXISTS { (:Category) } OR EXISTS { (:Keyword) } AS found

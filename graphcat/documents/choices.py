@@ -1,0 +1,92 @@
+"""Which columns to read: what the user says now, and what they said of such tables before."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from graphcat.documents.record import Columns
+from graphcat.files.tables import column_key
+
+_REMEMBERED = 200  # tables
+
+
+@dataclass(frozen=True)
+class _Choice:
+    file: str
+    shape: list[str]  # the keys of all of the table's columns
+    columns: Columns
+
+
+@dataclass
+class Choices:
+    given: Columns = field(default_factory=Columns)
+    earlier: list[_Choice] = field(default_factory=list)  # the latest first
+    text_columns: set[str] = field(default_factory=set)  # keys of those that have given texts
+    reset: bool = False
+    # The stored texts of the documents with these ids.
+    stored_texts: Callable[[Sequence[str]], dict[str, str]] = lambda ids: {}
+
+    @classmethod
+    def load(cls, given: Columns, saved: str | None) -> "Choices":
+        tables, text_columns = json.loads(saved or "[[], []]")
+        earlier = [_Choice(t["file"], t["shape"], Columns(**t["columns"])) for t in tables]
+        return cls(given, earlier, set(text_columns))
+
+    def saved(self) -> str:
+        return json.dumps([list(map(asdict, self.earlier)), sorted(self.text_columns)])
+
+    @property
+    def headings(self) -> set[str]:
+        """The keys of the columns that the user has named, now or before."""
+        stated = (self.given, *(choice.columns for choice in self.earlier))
+        return {column_key(name) for columns in stated for name in columns.names}
+
+    def for_table(self, file: str, header: Sequence[str]) -> Columns:
+        """The columns given, completed from the likest table, and remembered for the next."""
+        shape = sorted(set(map(column_key, header)))
+        alike = [c for c in self.earlier if c.file == file or _overlap(c.shape, shape) >= 0.5]
+        chosen = self.given
+        if self.reset:
+            self.earlier = [choice for choice in self.earlier if choice not in alike]
+        elif alike:
+            likest = max(alike, key=lambda c: (_overlap(c.shape, shape), c.file == file))
+            chosen = _completed(chosen, likest.columns, shape)
+            # A prefix keeps one file's ids apart from those of others like it.
+            prefix = next((c.columns.id_prefix for c in alike if c.file == file), "")
+            chosen = replace(chosen, id_prefix=chosen.id_prefix or prefix)
+        if self.given.names or self.given.id_prefix:
+            others = [c for c in self.earlier if (c.file, c.shape) != (file, shape)]
+            self.earlier = [_Choice(file, shape, replace(chosen, only=False)), *others]
+            del self.earlier[_REMEMBERED:]
+        return chosen
+
+
+def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
+    return len(set(one) & set(other)) / max(len(one), len(other))
+
+
+def _completed(given: Columns, earlier: Columns, shape: Sequence[str]) -> Columns:
+    free = set(shape) - set(map(column_key, given.names))
+
+    def usable(name: str | None) -> str | None:
+        return name if name and column_key(name) in free else None
+
+    return replace(
+        given,
+        id=given.id or usable(earlier.id),
+        title=given.title or usable(earlier.title),
+        text=given.text or (tuple(earlier.text) if all(map(usable, earlier.text)) else ()),
+        file=given.file or usable(earlier.file),
+    )
+
+
+def as_flags(columns: Columns) -> list[str]:
+    """The command-line options that say the same."""
+    pairs = [
+        ("--id-column", columns.id),
+        ("--title-column", columns.title),
+        *(("--text-column", name) for name in columns.text),
+        ("--file-column", columns.file),
+        ("--id-prefix", columns.id_prefix),
+    ]
+    return [word for flag, value in pairs if value for word in (flag, value)]

@@ -1,0 +1,78 @@
+"""Tells the files that graphcat wrote, and may write again, from anyone else's.
+
+A hash of each file is noted in the user's cache, so a file that was edited since is known too.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from graphcat.cache import cache_folder
+
+_EXPORT = {"taxonomy", "guess", "keywords"}
+_REVIEW = {"guess", "tagged", "correct"}
+REVIEW_COLUMNS = ("id", "title", "text", "guess", "tagged", "confidence", "correct")
+_REPORT = re.compile(r"<title>[^<]*: graphcat report</title>")
+_WRITTEN = (".csv", ".json", ".jsonl", ".ndjson", ".html", ".htm")
+
+
+def is_own_table(columns: Iterable[str]) -> bool:
+    present = set(columns)
+    return present >= _EXPORT or present >= _REVIEW
+
+
+def note_written(path: Path) -> None:
+    with suppress(OSError):  # without the note, writing here again needs --overwrite
+        _note(path).write_text(_sha256(path))
+
+
+def may_replace(path: Path) -> bool:
+    """Whether nothing of a person's would be lost with this file."""
+    if not path.is_file() or not path.stat().st_size:
+        return True
+    written = _written(path)
+    return written == _sha256(path) if written else _looks_computed(path)
+
+
+def is_own_output(path: Path) -> bool:
+    with suppress(OSError):
+        written = _written(path)
+        return bool(written and written == _sha256(path)) or _looks_computed(path)
+    return False
+
+
+def is_review(path: Path) -> bool:
+    return set(re.findall(r"\w+", _opening(path).partition("\n")[0])) >= _REVIEW
+
+
+def _opening(path: Path) -> str:
+    with path.open("rb") as stream:
+        return stream.read(20_000).decode(errors="replace")
+
+
+def _looks_computed(path: Path) -> bool:
+    """Knows an export or a report that was written elsewhere."""
+    if path.suffix.lower() not in _WRITTEN:
+        return False
+    opening = _opening(path)
+    first = opening.removeprefix("[\n").partition("\n")[0]
+    is_export = re.search(r',taxonomy,.*,guess,keywords\s*$|"taxonomy": .*"guess": ', first)
+    return bool(is_export or _REPORT.search(opening[:1000]))
+
+
+def _note(path: Path) -> Path:
+    return cache_folder("written") / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+
+
+def _written(path: Path) -> str | None:
+    with suppress(OSError):
+        return _note(path).read_text()
+    return None
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Decides which stored document each incoming one is, before anything is written."""

@@ -1,0 +1,222 @@
+"""Which known document each row of a table is.
+
+Ids are believed until the texts show that the rows were numbered anew. Rows without ids are known
+by their texts and columns. A short text that recurs in an unrelated table is another document.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from graphcat.documents.finding import STANDARD_INPUT
+from graphcat.identity.catalog import Catalog, Source
+from graphcat.identity.pairing import Pair, Pairing
+from graphcat.identity.records import Incoming, Sketch, Slot
+from graphcat.identity.rewrites import Consent, judge_rewrites
+
+_DISTINCTIVE = 50  # characters; two people seldom write the same text of this length
+_SOURCES = 10  # earlier files that are compared with one table
+
+
+class TablePlanner:
+    def __init__(self, catalog: Catalog, rows: Sequence[Incoming], consent: Consent) -> None:
+        assert rows[0].layout
+        self.catalog, self.rows, self.consent, self.layout = catalog, rows, consent, rows[0].layout
+        self.source = rows[0].sketch.source
+        self.ids = {row.sketch.id for row in rows if row.sketch.naming == "column"}
+        self.pairs: dict[Incoming, Slot] = {}
+        self.taken: set[Slot] = set()
+        self.renumbered: set[Source] = set()
+        self.by_position = _count_rows(rows)
+
+    def plan(self) -> list[Incoming]:
+        """Enters the table in the catalog. Returns the rows that give no document."""
+        holders = {row: slot for row in self.rows if (slot := self._holder(row))}
+        for row, slot in holders.items():
+            # Where ids only count the rows, two equal texts may have changed places.
+            if self._same(row, slot) and (not self.by_position or row.sketch.row == slot.now.row):
+                self._pair(row, slot)
+        for source in self._related_sources(holders):
+            self._pair_with(source, holders)
+        agreeing = Counter(slot.now.source for slot in self.pairs.values())
+        doubtful = []
+        for row, slot in holders.items():
+            if row not in self.pairs and slot not in self.taken:
+                if slot.now.source in self.renumbered:
+                    continue
+                if self._same(row, slot):
+                    agreeing[slot.now.source] += 1
+                    self._pair(row, slot)
+                else:
+                    doubtful.append(Pair(row, slot))
+        name = self.layout.name
+        for pair in judge_rewrites(self.catalog, name, doubtful, agreeing, self.rows, self.consent):
+            self._pair(pair.row, pair.slot)
+        unusable = {p.row for p in doubtful if p.row not in self.pairs}
+        return self._enter(unusable)
+
+    def _holder(self, row: Incoming) -> Slot | None:
+        return self.catalog.by_id.get(row.sketch.id) if row.sketch.naming == "column" else None
+
+    def _text(self, sketch: Sketch) -> str:
+        return sketch.body if self.layout.has_text else sketch.title
+
+    def _same(self, row: Incoming, slot: Slot) -> bool:
+        if not self.layout.has_text:
+            return row.sketch.title in ("", slot.now.title)
+        titles = {row.sketch.title, slot.now.title} - {""}
+        return row.sketch.body == slot.now.body and len(titles) < 2
+
+    def _pair(self, row: Incoming, slot: Slot) -> None:
+        self.pairs[row] = slot
+        self.taken.add(slot)
+
+    def _open_rows(self) -> list[Incoming]:
+        return [row for row in self.rows if row not in self.pairs and not row.is_blank]
+
+    def _open_slots(self, slots: Sequence[Slot]) -> list[Slot]:
+        """Another sheet of the same workbook holds other documents, however alike."""
+        return [
+            slot
+            for slot in slots
+            if slot not in self.taken
+            and not any(row.sketch.source == self.source for row in slot.updates)
+        ]
+
+    def _related_sources(self, holders: dict[Incoming, Slot]) -> list[Source]:
+        rows = self._open_rows()
+        hits = Counter(holders[row].now.source for row in rows if row in holders)
+        for body in dict.fromkeys(row.sketch.body for row in rows):
+            found = self.catalog.by_body[body]
+            hits.update(slot.now.source for slot in found if slot.now.naming != "path")
+        ranked = [self.source, *(source for source, _ in hits.most_common(_SOURCES))]
+        return list(dict.fromkeys(ranked)) if rows else []
+
+    def _pair_with(self, source: Source, holders: dict[Incoming, Slot]) -> None:
+        catalog, rows = self.catalog, self._open_rows()
+        own = source == self.source and source[1] != STANDARD_INPUT
+        near = own or catalog.is_gone(source)
+        known = (
+            list(catalog.by_source[source]) if self.layout.has_text else catalog.in_source(source)
+        )
+        pairing = Pairing(catalog, rows, self._open_slots(known))
+        if near:  # the same rows, read with other columns in the roles
+            same = Pairing(catalog, rows, pairing.slots)
+            same.by(lambda sketch: sketch.cells)
+            for pair in filter(_is_reread, same.pairs):
+                if holders.get(pair.row, pair.slot).now.source == source:
+                    self._pair(pair.row, pair.slot)
+                    del pairing.rows[pair.row], pairing.slots[pair.slot]
+        pairing.by_equal_text(self._text)
+
+        settled = [row for row, slot in self.pairs.items() if slot.now.source == source]
+        telling = settled + [
+            p.row for p in pairing.pairs if p.agrees or (p.unique and (near or _is_long(p.row)))
+        ]
+        size = catalog.size(source)
+        is_version = len(telling) >= size or 2 * _distinct(telling) > min(
+            _distinct(self.rows), size
+        )
+        is_whole = is_version and 2 * len(telling) > max(len(self.rows), size)
+        moved = [p for p in pairing.pairs if _has_other_id(p)]
+        if (
+            (is_whole or (own and is_version)) and any(self._clashes(p, holders) for p in moved)
+        ) or (near and is_whole and 1 < len(moved) > len(settled)):
+            self.renumbered.add(source)
+        for pair in pairing.pairs:
+            surely = is_version or (pair.agrees and (own or _is_long(pair.row)))
+            if surely and self._may_pair(pair.row, pair.slot, holders):
+                self._pair(pair.row, pair.slot)
+        if own or is_version:
+            self._pair_edits(source, holders, max(1, len(telling)))
+        if is_version and near and not own:  # the file was renamed
+            for slot in catalog.in_source(source):
+                catalog.change(slot, file=self.source[1])
+            self.renumbered |= {self.source} if source in self.renumbered else set()
+
+    def _clashes(self, pair: Pair, holders: dict[Incoming, Slot]) -> bool:
+        """Whether a text has come under an id that was another's, or left its own to another."""
+        clashes = pair.row in holders, pair.slot.now.id in self.ids
+        return any(clashes) if pair.unique else all(clashes) and pair.agrees and self.by_position
+
+    def _may_pair(self, row: Incoming, slot: Slot, holders: dict[Incoming, Slot]) -> bool:
+        holder = holders.get(row)
+        if holder is slot or row.sketch.naming == "text":
+            return True
+        if holder and holder.now.source != slot.now.source:
+            return False
+        return slot.now.source in self.renumbered or (slot.now.naming == "text" and not holder)
+
+    def _pair_edits(self, source: Source, holders: dict[Incoming, Slot], most: int) -> None:
+        """Rows whose text was edited, and whose ids say nothing."""
+        renumbered = source in self.renumbered
+        rows = [row for row in self._open_rows() if renumbered or row not in holders]
+        if not rows:
+            return
+        slots = self._open_slots(self.catalog.in_source(source))
+        if not renumbered and any(row.sketch.naming == "column" for row in rows):
+            slots = [slot for slot in slots if slot.now.naming == "text"]
+        if min(len(rows), len(slots)) <= most:
+            pairing = Pairing(self.catalog, rows, slots)
+            pairing.by(lambda sketch: sketch.naming == "text" and sketch.id)
+            pairing.by_similar_text(self.rows)
+            for pair in pairing.pairs:
+                if self._may_pair(pair.row, pair.slot, holders):
+                    self._pair(pair.row, pair.slot)
+
+    def _enter(self, unusable: set[Incoming]) -> list[Incoming]:
+        catalog, prefix = self.catalog, self.layout.id_prefix
+        adds = self.layout.adds_columns
+        left = [
+            r for r in self.rows if r not in self.pairs and (adds or r.is_blank or r in unusable)
+        ]
+        passed_over = set(left)
+        rows = [row for row in self.rows if row not in passed_over]
+        named = [row for row in rows if row.sketch.naming == "column"]
+        for row in named:  # a document whose id has passed to another is known by its text
+            holder = self._holder(row)
+            if holder and holder is not self.pairs.get(row):
+                catalog.change(holder, id=catalog.free_id(prefix + holder.now.hash), naming="text")
+        for row in rows:
+            slot, id = self.pairs.get(row), row.sketch.id
+            if row.sketch.naming == "text":
+                id = re.sub(r"-\d+$", "", id)
+                keeps = slot and (
+                    slot.now.naming != "text"
+                    or slot.now.id.startswith(id)
+                    or (not prefix and (row.sketch.hash == slot.now.hash or not row.has_text))
+                )
+                id = slot.now.id if slot and keeps else catalog.free_id(id)
+            if not slot:
+                catalog.create(row, id)
+                continue
+            catalog.update(slot, row)
+            if id != slot.now.id:
+                catalog.change(slot, id=id, naming=row.sketch.naming)
+        return left
+
+
+def _count_rows(rows: Sequence[Incoming]) -> bool:
+    """Whether the ids are only the numbers of the rows."""
+    numbers = [re.sub(r"\D", "", row.sketch.id)[-9:] for row in rows]
+    if not all(numbers) or rows[0].sketch.naming != "column":
+        return False
+    return all(int(number) - int(numbers[0]) == i for i, number in enumerate(numbers))
+
+
+def _is_reread(pair: Pair) -> bool:
+    new, old = pair.row.sketch, pair.slot.now
+    return new.row != old.row or (new.hash != old.hash and new.naming == "text")
+
+
+def _has_other_id(pair: Pair) -> bool:
+    named = pair.row.sketch.naming == pair.slot.now.naming == "column"
+    return named and pair.row.sketch.id != pair.slot.now.id
+
+
+def _is_long(row: Incoming) -> bool:
+    return row.sketch.length + len(row.sketch.title) >= _DISTINCTIVE
+
+
+def _distinct(rows: Sequence[Incoming]) -> int:
+    return len({(row.sketch.hash, row.sketch.row) for row in rows if not row.is_blank})
