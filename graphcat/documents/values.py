@@ -36,6 +36,8 @@ def _iso_date(cell: str) -> date:
 
 
 def _written_date(pattern: str, cell: str) -> date:
+    if cell.count(":") > 2:  # each colon would lengthen the pattern, which is slow to compile
+        raise ValueError(cell)
     if ":" not in cell:
         return datetime.strptime(cell, pattern).date()
     seconds = ":%S" * (cell.count(":") - 1)
@@ -83,7 +85,7 @@ class ColumnType:
     def convert(self, value: Any) -> Any:
         """A value that Neo4j can store."""
         if isinstance(value, str):
-            plain = not self._readings or self.ambiguous or value.lower() in _MISSING
+            plain = not self._readings or self.ambiguous or not value or value.lower() in _MISSING
             return value if plain else self._readings[0](value)
         items = value if isinstance(value, list) else [value]
         if len({type(item) for item in items}) == 1 and all(map(_is_simple, items)):

@@ -3,8 +3,8 @@
 import codecs
 import gzip
 import io
+import logging
 import re
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,6 +16,10 @@ from bs4.dammit import UnicodeDammit
 
 from graphcat import limits
 from graphcat.errors import InputError
+from graphcat.text.normal import normalised
+
+# With no handler at all, Python would print the decoder's warnings.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 _BLOCK = 4_000_000
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
@@ -45,7 +49,7 @@ def decode(data: bytes) -> str:
 def tidy(text: str) -> str:
     """One spelling for what looks the same, less control codes and surrounding space."""
     text = _UNPRINTABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
+    return normalised("NFC", text).replace("\u00a0", " ").strip()
 
 
 def one_line(text: str) -> str:

@@ -2,9 +2,12 @@
 
 import html
 import re
-import unicodedata
 from collections import Counter
 
+from graphcat.text.normal import normalised
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LONG_REFERENCE = re.compile(r"&#([0-9]{9,})")
 _HYPHENATED = re.compile(r"[-\u2010](?<=[^\W\d_]{2}.)[ \t]*\n[ \t]*(?=[a-zß-ÿ])")
 _MARKUP = re.compile(
     r"</?(?:p|div|br|span|a|b|i|u|em|strong|ul|ol|li|h\d|table|tr|td|img|font)(?:\s[^<>]{0,500})?/?>",
@@ -46,16 +49,29 @@ OWN_WORDS = 4  # a reply shorter than this ("See below") is about what it quotes
 
 def own_text(title: str, text: str) -> str:
     """Title and text, less quoted replies, signatures, headers and addresses."""
-    text = unicodedata.normalize("NFKC", text).replace("\r\n", "\n").replace("\u00ad", "")
-    text = _without_running_lines(html.unescape(_MARKUP.sub(" ", text)))
+    title, text = (normalised("NFKC", _SURROGATE.sub("", part)) for part in (title, text))
+    try:
+        return _cleaned(title, text)
+    except Exception:  # every step reads every text through here, so one must not stop the rest
+        return f"{title}\n\n{text}".strip()
+
+
+def _cleaned(title: str, text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\u00ad", "")
+    text = _without_running_lines(_unescaped(_MARKUP.sub(" ", text)))
     text = _HYPHENATED.sub("", _TEX_FORMULA.sub(" ", _TEX_ACCENT.sub(r"\1", text)))
     earlier = _EARLIER_MESSAGE.search(text)
     own = _without_signature(_lines(text[: earlier.start()] if earlier else text, quotes=False))
     if sum(len(line.split(None, OWN_WORDS)) for line in own) < OWN_WORDS:
         own = _lines(text, quotes=True)
-    title = _REPLY_PREFIX.sub("", unicodedata.normalize("NFKC", title)).strip()
+    title = _REPLY_PREFIX.sub("", title).strip()
     body = _RULE.sub(" ", _LONG_WORD.sub(_unless_address, "\n".join(own))).strip()
     return f"{title}\n\n{body}".strip() if not body.startswith(title) else body
+
+
+def _unescaped(text: str) -> str:
+    """Python refuses to parse very long numbers. Eight digits are already past all of Unicode."""
+    return html.unescape(_LONG_REFERENCE.sub(lambda n: f"&#0{n[1].lstrip('0')[:8]}", text))
 
 
 def _without_running_lines(text: str) -> str:

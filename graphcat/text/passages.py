@@ -11,7 +11,7 @@ _PUNCTUATION = string.punctuation.replace("+", "").replace("#", "") + "“”‘
 def passages(text: str) -> list[str]:
     """Evenly spaced passages from the whole text. Their number grows as its length's root."""
     text = " ".join(text.split())
-    windows = max(1, math.ceil(len(text.encode()) / PASSAGE_BYTES - 0.4))
+    windows = max(1, math.ceil(len(text.encode(errors="replace")) / PASSAGE_BYTES - 0.4))
     taken = min(MOST_PASSAGES, math.ceil(math.sqrt(windows)))
     size = math.ceil(len(text) / windows)
     # The opening always counts; the others sit in the middle of equal stretches of the rest.
