@@ -3,6 +3,7 @@
 import email
 import email.policy
 import mailbox
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,11 @@ from graphcat import limits
 from graphcat.documents.markup import mail_text
 from graphcat.documents.record import Content
 from graphcat.files.file import File, one_line
+
+_HEADER_CHARACTERS = 2_000  # the mail library takes quadratic time over one header
+_HEADER_PIECE = re.compile(
+    rf".{{1,{_HEADER_CHARACTERS}}}(?:\s|$)|.{{{_HEADER_CHARACTERS}}}", re.DOTALL
+)
 
 
 def read_message(file: File) -> Content:
@@ -33,8 +39,17 @@ def mailbox_messages(file: File) -> Iterator[bytes]:
             yield from map(box.get_bytes, box.iterkeys())
 
 
+def _header(name: str, value: str) -> Any:
+    """A very long subject or list of addresses is decoded piece by piece, as plain text."""
+    parse = email.policy.default.header_factory
+    if len(value) <= _HEADER_CHARACTERS or name.lower().startswith("content-"):
+        return parse(name, value[:_HEADER_CHARACTERS])
+    return "".join(parse("subject", piece) for piece in _HEADER_PIECE.findall(value))
+
+
 def parse_message(data: bytes) -> Content:
-    message = email.message_from_bytes(data, policy=email.policy.default)
+    policy = email.policy.default.clone(header_factory=_header)
+    message = email.message_from_bytes(data, policy=policy)
     text = ""
     if body := message.get_body(("plain", "html")):
         payload: Any = body.get_payload(decode=True)

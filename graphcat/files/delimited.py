@@ -11,6 +11,8 @@ from graphcat.files.file import File, Problem
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
+_LONG_QUOTE = 100  # lines; an unclosed quote that swallowed more is not followed again
+
 csv.field_size_limit(limits.DOCUMENT_CHARACTERS + 1)
 
 
@@ -18,7 +20,7 @@ def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
     """The separator, and the rows."""
     lines = file.lines()
     head = list(islice(lines, 200))
-    stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
+    stated = re.fullmatch(r'"?sep=([^"\n])"?\s*', head[0]) if head else None
     if stated:
         head[0] = "\n"
     choices = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
@@ -41,8 +43,11 @@ def _rows(file: File, lines: Iterator[str], separator: str) -> Iterator[Row | Pr
         while (line := again.popleft() if again else next(lines, None)) is not None:
             taken.append(line)
             yield line
+            if number < doomed:
+                return
 
-    number = 1
+    # A quote left open on a line before this one would run into the fault that was met there.
+    number, doomed = 1, 0
     while True:
         taken.clear()
         try:
@@ -58,6 +63,8 @@ def _rows(file: File, lines: Iterator[str], separator: str) -> Iterator[Row | Pr
                 yield number, next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
             else:
                 yield Problem(file.place(number), 'a quote (") is not closed. Close or double it.')
+                if len(taken) > _LONG_QUOTE:
+                    doomed = number + len(taken) - 1
                 again.extendleft(reversed(taken[1:]))
                 del taken[1:]
         number += len(taken)
