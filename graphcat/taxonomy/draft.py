@@ -69,6 +69,8 @@ class Draft:
         return self._entries[-1]
 
     def _identify(self, entry: Entry, id: str, line: int | None) -> Entry:
+        if id.encode(errors="ignore").decode() != id:
+            raise self.file.error(f"the id {id[:50]!a} is not valid Unicode. Change it.", line)
         if id:
             other = self._by_id.setdefault(id, entry)
             if other is not entry:

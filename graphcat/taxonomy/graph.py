@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
@@ -12,6 +11,7 @@ from graphlib import TopologicalSorter
 from graphcat.digests import digest
 from graphcat.errors import InputError
 from graphcat.progress import some
+from graphcat.text.normal import normalised
 
 SEPARATOR = " > "
 _NOTATION = re.compile(r"^[A-Z0-9]{1,3}(?:\.\d+)+\s+(?=[^\W\d])")
@@ -28,7 +28,7 @@ def split_path(path: str) -> list[str]:
 
 
 def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", SEPARATOR.join(split_path(name))).casefold()
+    return normalised("NFC", SEPARATOR.join(split_path(name))).casefold()
 
 
 @dataclass(frozen=True)
@@ -147,10 +147,11 @@ class Taxonomy:
         )
 
     def _has_route(self, id: str, names: list[str]) -> bool:
-        if _fold(self[id].name) != names[-1]:
-            return False
-        parents = self[id].parents
-        return any(self._has_route(p, names[:-1]) for p in parents) if names[1:] else not parents
+        """Climbs a level at a time, as the routes to one category can be exponentially many."""
+        level = {id}
+        for name in reversed(names[1:]):
+            level = {p for id in level if _fold(self[id].name) == name for p in self[id].parents}
+        return any(_fold(self[id].name) == names[0] and not self[id].parents for id in level)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -7,10 +7,11 @@ from graphcat.taxonomy.graph import split_path
 
 Lines = list[tuple[int, str]]
 
-_ID = re.compile(r"\s*(\S*\d\S*) - (.+)")
-_HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
+_ID = re.compile(r"\s*+(?=\S*\d)(\S++) - (.+)")
+_HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:(?<!\s)\s++#++)?$")
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+(?:\.\d+)*[.)]|\d+(?:\.\d+)+)\s+(?:\[[ xX]\] )?")
 _DECORATION = re.compile(r"\s*(?:```\w*|[-=*_]{3,}|<!--.*-->)\s*$")
+_EMPHASIS = re.compile(r"\*\*|`|\[([^]]{0,500}+)\]\([^)]{0,2000}+\)")
 _BELOW_HEADINGS = 10  # added to indentation, so that list items rank below any heading
 
 
@@ -65,7 +66,7 @@ def _read_outline(draft: Draft, lines: Lines) -> None:
             marker = 1 + bullet[0].strip().rstrip(".").count(".") if bullet else 0
             rank = _BELOW_HEADINGS + 10 * (indent // 2 * 2 if _stray(lines, indent) else indent)
             rank, text = rank + marker, line[bullet.end() if bullet else indent :]
-        name, description = _described(re.sub(r"\*\*|`|\[([^]]*)\]\([^)]*\)", r"\1", text))
+        name, description = _described(_EMPHASIS.sub(r"\1", text))
         route = [step for step in route if step[0] < rank] + [(rank, name)]
         draft.at_path([name for _, name in route], number).describe(description)
 

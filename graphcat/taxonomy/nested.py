@@ -11,6 +11,7 @@ from graphcat import limits
 from graphcat.files.file import File
 from graphcat.files.tables import Record, column_key, named, parse_json
 from graphcat.taxonomy import skos, table
+from graphcat.taxonomy.aliases import check_aliases
 from graphcat.taxonomy.draft import Draft
 from graphcat.taxonomy.graph import split_path
 
@@ -22,6 +23,13 @@ _ATTRIBUTES = table.ID + table.DESCRIPTION + table.SYNONYMS + _CHILDREN
 
 
 def read(draft: Draft, language: str) -> None:
+    try:
+        _read(draft, language)
+    except RecursionError as error:
+        raise draft.file.error(f"more than {limits.NESTING} levels deep. Flatten it.") from error
+
+
+def _read(draft: Draft, language: str) -> None:
     file, text = draft.file, draft.file.text()
     if file.suffix in (".yaml", ".yml"):
         data = _parse_yaml(file, text)
@@ -38,7 +46,7 @@ def read(draft: Draft, language: str) -> None:
             break
         data = data[inner[0]]
     if isinstance(data, list) and any(isinstance(d, dict) and named(d, table.PARENT) for d in data):
-        table.read_records(draft, _flat_records(data), language)
+        table.read_records(draft, _flat_records(file, data), language)
     else:
         _Walk(draft, language).children(data, [])
 
@@ -55,6 +63,10 @@ def _parse_yaml(file: File, text: str) -> Any:
     class Loader(yaml.BaseLoader):
         """Reads every value as text, so that a category named "No" or "1.10" stays so."""
 
+        def construct_document(self, node: yaml.Node) -> Any:
+            check_aliases(file, node)
+            return super().construct_document(node)
+
         def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
             pairs = [(str(key), value) for key, value in self.construct_pairs(node, deep)]
             return _mapping(pairs)
@@ -65,16 +77,18 @@ def _parse_yaml(file: File, text: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         cause = f"not valid YAML ({getattr(error, 'problem', error)}). Mend it there."
         raise file.error(cause, mark.line + 1 if mark else None) from error
-    except RecursionError as error:
-        raise file.error(f"more than {limits.NESTING} levels deep.") from error
+    except (ValueError, OverflowError) as error:
+        raise file.error("not valid YAML (a number or escape is too large). Mend it.") from error
 
 
-def _flat_records(items: list[Any]) -> Iterator[Record]:
+def _flat_records(file: File, items: list[Any]) -> Iterator[Record]:
     records = [item if isinstance(item, dict) else {"name": item} for item in items]
     columns = dict.fromkeys(key for record in records for key in record)
+    if len(columns) > limits.COLUMNS:
+        raise file.error(f"more than {limits.COLUMNS:,} different keys. Remove some.")
+    parent, blank = named(columns, table.PARENT)[0], dict.fromkeys(columns, "")
     for record in records:
-        row = {column: "|".join(_texts(record.get(column))) for column in columns}
-        parent = named(columns, table.PARENT)[0]
+        row = blank | {column: "|".join(_texts(value)) for column, value in record.items()}
         for reference in _texts(record.get(parent)) or [""]:
             yield 0, row | {parent: reference}
 

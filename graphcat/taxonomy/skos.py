@@ -90,7 +90,7 @@ def _values(item: Any, tag: str = "") -> Iterator[Value]:
     elif isinstance(item, dict):
         fields = {_local(key): value for key, value in item.items()}
         if "value" in fields:
-            yield fields.get("language") or fields.get("lang") or "", str(fields["value"])
+            yield str(fields.get("language") or fields.get("lang") or ""), str(fields["value"])
         elif _address(fields):
             yield "", _address(fields)
         else:

@@ -18,7 +18,7 @@ DESCRIPTION = ("description", "definition", "scopenote", "notes", "note")
 SYNONYMS = ("synonyms", "altlabel", "altlabels", "aliases", "keywords")
 _PATH = ("path", "fullpath", "categorypath", "breadcrumb", "hierarchy")
 _LEVEL = re.compile(
-    r"(?:level|tier|lvl|l|category|cat|topic|ebene)(\d+)(?:name|label)?"
+    r"(?:level|tier|lvl|l|category|cat|topic|ebene)(\d{1,9})(?:name|label)?"
     r"|(?:main|top|(?:sub)*)(?:category|topic|theme|group|class)"
 )
 _Item = TypeVar("_Item")
