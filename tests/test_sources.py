@@ -9,6 +9,8 @@ from standin import serving
 from graphcat import Progress
 from graphcat.errors import InputError, SourceError
 from graphcat.sources import Topic, remote, web
+from graphcat.sources.mediawiki import MediaWiki
+from graphcat.sources.opensearch import OpenSearch
 from graphcat.sources.searxng import SearXNG
 from graphcat.steps.sourcing import open_source
 from graphcat.store.formats import open_store
@@ -144,6 +146,92 @@ def test_searxng_fetches_only_allowed_pages_and_cannot_count(pets, db, waits, mo
             assert "bark" in page.terms and "menu" not in page.terms
             with pytest.raises(SourceError, match="cannot count"):
                 pets.classify(source=f"searxng:{url}", send_document_words=True)
+
+
+class Kept(dict):
+    """Answers in memory."""
+
+    def get(self, keys):
+        return {key: self[key] for key in keys if key in self}
+
+    put = dict.update
+
+
+def pages_from(kind, answer, query=""):
+    with serving(answer) as (url, _):
+        (pages,) = kind(url + query, "en", Kept(), Progress()).search([Topic("Dogs")], 5)
+    return pages
+
+
+def test_searxng_ends_at_an_empty_page_though_an_engine_is_suspended(waits, monkeypatch):
+    def answer(path, body):
+        found = [{"url": "dogs", "title": "Dogs"}] if "pageno=1" in path else []
+        return {"results": found, "unresponsive_engines": [["one", "Suspended: CAPTCHA"]]}
+
+    monkeypatch.setattr(SearXNG, "fetch", staticmethod(lambda url: ""))
+    assert [page.title for page in pages_from(SearXNG, answer)] == ["Dogs"]
+
+
+def test_searxng_fails_if_no_engine_gives_a_first_page(waits):
+    with pytest.raises(SourceError, match="engines did not respond"):
+        pages_from(SearXNG, lambda *_: {"results": [], "unresponsive_engines": [["one", "x"]]})
+
+
+def test_searxng_says_to_turn_its_limiter_off(waits):
+    with pytest.raises(SourceError, match="limiter: false"):
+        pages_from(SearXNG, lambda *_: (429, {}, []))
+
+
+def index_of(*stored, total=1):
+    hits = {"hits": [{"_id": "1", "_source": s} for s in stored], "total": {"value": total}}
+    return lambda *_: {"responses": [{"timed_out": False, "_shards": {"failed": 0}, "hits": hits}]}
+
+
+@pytest.mark.parametrize(
+    ("field", "stored"),
+    [
+        ("attachment.content", {"attachment": {"content": "bark", "author": "me"}}),
+        ("attachment.content", {"attachment.content": "bark"}),
+        ("a.b.c", {"a": [{"b.c": "bark"}, {"b": {"d": "purr"}}]}),
+        ("attachment.*", {"attachment": {"content": "bark"}}),
+        ("text^2", {"text": "bark"}),
+    ],
+)
+def test_opensearch_reads_a_field_however_it_is_stored(field, stored):
+    (page,) = pages_from(OpenSearch, index_of(stored), f"/i?fields=title,{field}")
+    assert page.terms == {"bark": 1}
+
+
+def test_opensearch_refuses_fields_that_give_only_empty_pages():
+    with pytest.raises(SourceError, match=r"no text in the fields title, text\.english"):
+        pages_from(OpenSearch, index_of({"text": "bark"}), "/i?fields=title,text.english")
+
+
+def test_opensearch_refuses_fields_that_no_document_has():
+    with pytest.raises(SourceError, match="no document has any of the fields titel"):
+        pages_from(OpenSearch, index_of(total=0), "/i?fields=titel")
+
+
+def test_opensearch_accepts_a_name_that_matches_nothing():
+    assert pages_from(OpenSearch, index_of(), "/i") == []
+
+
+@pytest.mark.parametrize(
+    ("host", "interval"),
+    [
+        ("en.wikipedia.org", 6),
+        ("de.wiktionary.org", 6),
+        ("commons.wikimedia.org", 6),
+        ("wikisource.org", 6),
+        ("www.wikidata.org", 6),
+        ("notwikipedia.org", 0),
+        ("wikinews.org.example", 0),
+    ],
+)
+def test_wikimedias_pace_holds_on_all_of_its_sites(host, interval, monkeypatch):
+    """Only constructs the source: nothing is contacted."""
+    monkeypatch.delenv("GRAPHCAT_CONTACT", raising=False)
+    assert MediaWiki(f"https://{host}/w/api.php", "en", Kept(), Progress()).interval == interval
 
 
 def test_a_redirect_is_checked_like_the_first_address():

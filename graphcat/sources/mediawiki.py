@@ -20,6 +20,11 @@ _PASSING = (
     "cirrussearch-backend",
     "internal_api",
 )
+# One rate limit covers all of the Wikimedia Foundation's sites.
+_WIKIMEDIA = re.compile(
+    r"(?:^|\.)(?:wiki(?:pedia|books|data|functions|media|news|quote|source|versity|voyage)"
+    r"|wiktionary|mediawiki)\.org\.?$"
+)
 _QUERY_CHARACTERS = 300
 _INTROS_AT_ONCE = 20
 
@@ -30,7 +35,7 @@ class MediaWiki(RemoteSource):
     def __init__(self, url: str, language: str, answers: Answers, progress: Progress) -> None:
         super().__init__(url, language, answers, progress)
         self._path = "" if self.url.endswith(".php") else "/api.php"
-        if (urlsplit(self.url).hostname or "").endswith(".wikipedia.org"):
+        if _WIKIMEDIA.search(urlsplit(self.url).hostname or ""):
             # Wikimedia allows 200 requests a minute to those who give a contact, and else 10.
             self.interval = 0.3 if os.environ.get("GRAPHCAT_CONTACT") else 6.0
             if self.interval > 1:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from graphcat.documents.columns import cell_text
@@ -19,7 +20,13 @@ class OpenSearch(RemoteSource):
     @property
     def _fields(self) -> list[str]:
         """The title's field, then the text's."""
-        return self.parameters.get("fields", "title,text,body,content").split(",")
+        given = self.parameters.get("fields", "title,text,body,content")
+        return [field.strip() for field in given.split(",")]
+
+    @property
+    def _paths(self) -> list[str]:
+        """The fields without their boosts, as in `title^2`."""
+        return [field.partition("^")[0] for field in self._fields]
 
     def _match(self, text: str, kind: str, boost: float = 1) -> dict[str, Any]:
         return {
@@ -47,14 +54,14 @@ class OpenSearch(RemoteSource):
         for start in range(0, len(topics), _SEARCHES_AT_ONCE):
             some = topics[start : start + _SEARCHES_AT_ONCE]
             asked = [(" ".join(words(t.name)), " ".join(words(t.parent)), limit) for t in some]
-            for hits in self.remembered("search", asked, self._pages, _SEARCHES_AT_ONCE):
+            for hits in self.remembered("pages", asked, self._pages, _SEARCHES_AT_ONCE):
                 yield [Page.of(id, title, text, self.analyzer) for id, title, text in hits]
 
     def _pages(self, questions: list[tuple[str, str, int]]) -> list[list[tuple[str, str, str]]]:
         bodies = [
             {
                 "size": limit,
-                "_source": self._fields,
+                "_source": self._paths,
                 "query": {
                     "bool": {
                         "must": self._match(name, "cross_fields", 2),
@@ -64,10 +71,30 @@ class OpenSearch(RemoteSource):
             }
             for name, parent, limit in questions
         ]
-        return [list(map(self._page, part["hits"])) for part in self._msearch(bodies)]
+        found = [list(map(self._page, part["hits"])) for part in self._msearch(bodies)]
+        if not any(title or text.strip() for pages in found for _, title, text in pages):
+            self._check_fields(matched=any(found))
+        return found
+
+    def _check_fields(self, *, matched: bool) -> None:
+        """Tells fields that give no text from names that merely match nothing."""
+        fields = ", ".join(self._paths)
+        if matched:
+            cause = f"its hits have no text in the fields {fields} of their _source"
+        else:
+            filled = [{"exists": {"field": path}} for path in self._paths]
+            query = {"bool": {"should": filled, "minimum_should_match": 1}}
+            if self._msearch([{"size": 0, "query": query}])[0]["total"]["value"]:
+                return
+            cause = f"no document has any of the fields {fields}"
+        raise SourceError(
+            f"{self.name} gives no pages with text: {cause}. "
+            "Name the stored fields by adding ?fields=TITLE,TEXT to the address."
+        )
 
     def _page(self, hit: dict[str, Any]) -> tuple[str, str, str]:
-        title, *texts = (cell_text(hit["_source"].get(field)) for field in self._fields)
+        stored = hit.get("_source", {})
+        title, *texts = (cell_text(list(_values(stored, path))) for path in self._paths)
         return hit["_id"], title[:200], "\n\n".join(texts or [title])
 
     def size(self) -> int:
@@ -87,3 +114,16 @@ class OpenSearch(RemoteSource):
             for q in queries
         ]
         return [part["total"]["value"] for part in self._msearch(bodies)]
+
+
+def _values(value: Any, field: str, above: str = "") -> Iterator[Any]:
+    """What a field holds. A dot in its name may lead into an object, or be part of a key."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _values(item, field, above)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if fnmatchcase(above + key, field):
+                yield item
+            else:
+                yield from _values(item, field, f"{above}{key}.")

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from graphcat.digests import digest
+from graphcat.errors import SourceError
 from graphcat.files.file import tidy
 from graphcat.sources.base import Page, Topic
 from graphcat.sources.remote import Busy, RemoteSource
@@ -53,7 +54,8 @@ class SearXNG(RemoteSource):
 
         def read(answer: Any) -> list[Any]:
             # Some engine is nearly always down. That matters only if nothing else answered.
-            if not answer["results"] and answer.get("unresponsive_engines"):
+            # Suspended engines are listed on every page, so a later empty page is just the end.
+            if number == 1 and not answer["results"] and answer.get("unresponsive_engines"):
                 raise Busy("its engines did not respond")
             found = [r for r in answer["results"] if r.get("url")]
             return [
@@ -62,7 +64,17 @@ class SearXNG(RemoteSource):
 
         asked = {"q": query, "format": "json", "pageno": number, "language": self.language}
         path = "" if self.url.endswith("/search") else "/search"
-        return self.request("GET", path, read, params=self.parameters | asked)
+        statuses: list[int] = []
+        hooks = {"response": lambda response, **_: statuses.append(response.status_code)}
+        try:
+            return self.request("GET", path, read, params=self.parameters | asked, hooks=hooks)
+        except SourceError:
+            if statuses[-1:] != [429]:
+                raise
+            raise SourceError(
+                f"{self.name} refused the request (HTTP 429): its limiter blocks JSON clients. "
+                "Turn it off, with `limiter: false` under `server` in its settings.yml."
+            ) from None
 
     def _texts(self, urls: list[str]) -> list[str | None]:
         keys = {url: digest("web page", url) for url in urls}
