@@ -289,8 +289,15 @@ class Week:
             row |= {"title": "", "text": "Nothing to add"}
         self.rows.insert(self.chance.randint(0, len(self.rows)), row)
 
-    def change(self):
-        kind = self.chance.choice(["add", "drop", "edit", "sort", "columns", "rename"])
+    def changes(self):
+        kinds = ["add", "drop", "edit", "sort", "columns", "rename"]
+        if self.form in ("row numbers", "files"):
+            # Another text in the very same place is a rewrite, which has tests of its own.
+            kinds.remove(self.chance.choice(["add", "drop"]))
+        for _ in range(self.chance.randint(1, 3)):
+            self.change(self.chance.choice(kinds))
+
+    def change(self, kind):
         row = self.chance.choice(self.rows)
         if kind == "add":
             self.add()
@@ -339,5 +346,4 @@ def test_no_sequence_of_changes_loses_or_misplaces_a_text_or_correction(ws, seed
         id, chosen = week.chance.choice(sorted(stored(ws, who).items()))
         ws.correct(id, "Checked")
         checked.add(chosen)
-        for _ in range(week.chance.randint(1, 3)):
-            week.change()
+        week.changes()

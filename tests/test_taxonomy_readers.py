@@ -6,7 +6,7 @@ from conftest import write
 
 from graphcat import limits
 from graphcat.errors import InputError
-from graphcat.files.output import write_records
+from graphcat.files.output import as_lines
 from graphcat.taxonomy.reading import read_taxonomy
 from graphcat.taxonomy.writing import parent_rows
 
@@ -114,7 +114,7 @@ def test_written_csv_reads_back_the_same():
     ]
     before = read_taxonomy(write("t.json", json.dumps(data)))
     with open("t.csv", "w", newline="") as stream:
-        write_records(stream, parent_rows(before), "csv")
+        stream.writelines(as_lines(parent_rows(before), "csv"))
     assert read_taxonomy("t.csv").categories == before.categories
 
 

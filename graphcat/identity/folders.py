@@ -62,9 +62,9 @@ def follow_folders(catalog: Catalog, rows: Sequence[Incoming]) -> None:
 
 def _moved_folder(catalog: Catalog, old: str, new: str) -> tuple[str, str] | None:
     """The outermost folder that is gone, and below which the two paths are the same."""
-    before, after, found = old.split("/"), new.split("/"), None
-    while before[1:] and after and before.pop() == after.pop():
-        if not catalog.is_gone((catalog.place, "/".join(before))):
-            break
+    before, after, found = old.split("/")[:-1], new.split("/")[:-1], None
+    while before and catalog.is_gone((catalog.place, "/".join(before))):
         found = "/".join(before), "/".join(after) or "."
+        if not after or before.pop() != after.pop():
+            break
     return found

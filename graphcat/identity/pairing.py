@@ -18,6 +18,7 @@ class Pair:
     slot: Slot
     unique: bool = False  # neither side has this text twice
     agrees: bool = False  # no column that both have differs
+    differing: tuple[str, ...] = ()  # those that do
 
 
 class Pairing:
@@ -88,6 +89,8 @@ class Pairing:
         for row, slot in ranked:
             if row in self.rows and slot in self.slots:
                 self._take(row, slot)
+                differing = (name for name in shared if new[row].get(name) != old[slot].get(name))
+                self.pairs[-1].differing = tuple(differing)
 
     def by_similar_text(self, context: Sequence[Incoming]) -> None:
         if not (self.rows and self.slots):
@@ -97,7 +100,8 @@ class Pairing:
         likeness = likeness_of(self.catalog, old, [*rows, *context[:_CONTEXT]])
         for before, after in likeness.edits(*([_whole(c) for c in side] for side in (old, new))):
             unpaired = rows[after] in self.rows and slots[before] in self.slots
-            if unpaired and not _mostly_differ(old[before], new[after]):
+            is_edited = _whole(old[before]) != _whole(new[after])
+            if unpaired and is_edited and not _mostly_differ(old[before], new[after]):
                 self._take(rows[after], slots[before])
 
 

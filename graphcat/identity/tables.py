@@ -15,6 +15,7 @@ from graphcat.identity.records import Incoming, Sketch, Slot
 from graphcat.identity.rewrites import Consent, judge_rewrites
 
 _DISTINCTIVE = 50  # characters; two people seldom write the same text of this length
+_SAMPLE = 200  # rows
 _SOURCES = 10  # earlier files that are compared with one table
 
 
@@ -123,8 +124,10 @@ class TablePlanner:
             (is_whole or (own and is_version)) and any(self._clashes(p, holders) for p in moved)
         ) or (near and is_whole and 1 < len(moved) > len(settled)):
             self.renumbered.add(source)
+        keys = self._key_columns(pairing.pairs, len(settled))
         for pair in pairing.pairs:
             surely = is_version or (pair.agrees and (own or _is_long(pair.row)))
+            surely &= keys.isdisjoint(pair.differing)
             if surely and self._may_pair(pair.row, pair.slot, holders):
                 self._pair(pair.row, pair.slot)
         if own or is_version:
@@ -133,6 +136,17 @@ class TablePlanner:
             for slot in catalog.in_source(source):
                 catalog.change(slot, file=self.source[1])
             self.renumbered |= {self.source} if source in self.renumbered else set()
+
+    def _key_columns(self, pairs: Sequence[Pair], settled: int) -> set[str]:
+        """Columns such as a time or a person's number, which tell equal texts apart.
+
+        Each row has a value of its own, and the rows that are surely known have kept theirs.
+        """
+        times = Counter(name for pair in pairs for name in pair.differing)
+        keys = {name for name, count in times.items() if 2 * count <= len(pairs) + settled}
+        keys -= {name for p in pairs if p.unique and _is_long(p.row) for name in p.differing}
+        sample = [self.catalog.opening(row).fields for row in self.rows[:_SAMPLE]] if keys else []
+        return {name for name in keys if len({row.get(name) for row in sample}) == len(sample) > 3}
 
     def _clashes(self, pair: Pair, holders: dict[Incoming, Slot]) -> bool:
         """Whether a text has come under an id that was another's, or left its own to another."""
@@ -158,7 +172,7 @@ class TablePlanner:
             slots = [slot for slot in slots if slot.now.naming == "text"]
         if min(len(rows), len(slots)) <= most:
             pairing = Pairing(self.catalog, rows, slots)
-            pairing.by(lambda sketch: sketch.naming == "text" and sketch.id)
+            pairing.by(lambda s: s.naming == "text" and s.hash not in s.id and s.id)  # has files
             pairing.by_similar_text(self.rows)
             for pair in pairing.pairs:
                 if self._may_pair(pair.row, pair.slot, holders):
