@@ -1,7 +1,7 @@
 """Fetches Neo4j Community and Browser, once, checking each jar against `jars.txt`."""
 
 import hashlib
-import logging
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from filelock import FileLock
 from graphcat.cache import cache_folder
 from graphcat.errors import ServerError
 from graphcat.progress import Progress
+from graphcat.server.renaming import rename
 
 VERSION = "5.26.30"
 
@@ -24,6 +25,13 @@ class Jar:
     @property
     def filename(self) -> str:
         return self.coordinates.rstrip(":").replace(":", "-") + ".jar"
+
+    @property
+    def address(self) -> str:
+        """Its path in any Maven repository."""
+        group, artifact, version, classifier = self.coordinates.split(":")
+        file = "-".join(filter(None, (artifact, version, classifier)))
+        return f"{group.replace('.', '/')}/{artifact}/{version}/{file}.jar"
 
     def is_at(self, path: Path) -> bool:
         if not path.exists():
@@ -43,8 +51,7 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
     with FileLock(folder / "fetch.lock"):
         missing = [jar for jar in jars or listed_jars() if not jar.is_at(folder / jar.filename)]
         if missing:
-            # jgo trusts any file that it finds, even half of one, so it starts from nothing.
-            shutil.rmtree(folder / "partial", ignore_errors=True)
+            (folder / "partial").mkdir(exist_ok=True)
             pool = ThreadPoolExecutor(6)
             try:
                 with progress.step(f"Fetching Neo4j {VERSION} (once)", len(missing)) as advance:
@@ -57,19 +64,35 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
 
 
 def _fetch(jar: Jar, folder: Path) -> None:
+    # jgo's own downloader cannot be given the system's certificates.
     import requests
-    from jgo.maven import MavenContext
+    from jgo.constants import MAVEN_CENTRAL_URL
+    from urllib3 import Retry
 
-    logging.getLogger("jgo").setLevel(logging.ERROR)
-    group, artifact, version, classifier = jar.coordinates.split(":")
-    maven = MavenContext(repo_cache=folder / "partial", local_repos=[], timeout=20)
+    from graphcat.tls import UNTRUSTED, is_untrusted, system_session
+
+    mirror = os.environ.get("GRAPHCAT_MAVEN_URL")  # it may hold a login, so it is never shown
+    failed = "Cannot download Neo4j" + (" from GRAPHCAT_MAVEN_URL" if mirror else "")
+    url = f"{(mirror or MAVEN_CENTRAL_URL).rstrip('/')}/{jar.address}"
+    path = folder / "partial" / jar.filename
+    busy = (429, 502, 503, 504)
+    retries = Retry(3, connect=0, other=0, status_forcelist=busy, backoff_factor=1)
     try:
-        path = maven.project(group, artifact).at_version(version).artifact(classifier).resolve()
-    except (requests.RequestException, RuntimeError) as error:
+        with system_session(retries) as session:
+            response = session.get(url, timeout=20)
+    except requests.RequestException as error:
+        if is_untrusted(error):
+            raise ServerError(f"{failed}: {UNTRUSTED}") from None
         raise ServerError(
-            f"Cannot download Neo4j ({type(error).__name__}). The first run needs the network; "
-            "connect and run again, or use your own server with --uri."
-        ) from error
+            f"{failed} ({type(error).__name__}). The first run needs the network; connect, name "
+            "a Maven mirror in GRAPHCAT_MAVEN_URL, or use your own server with --uri."
+        ) from None
+    if not response.ok:
+        raise ServerError(
+            f"{failed}: {jar.filename} gives HTTP {response.status_code}. Name a mirror of Maven "
+            "Central in GRAPHCAT_MAVEN_URL, with its login if it needs one."
+        )
+    path.write_bytes(response.content)
     if not jar.is_at(path):
         raise ServerError(f"The download of {jar.filename} has a wrong checksum. Run again.")
-    path.replace(folder / jar.filename)
+    rename(path, folder / jar.filename)

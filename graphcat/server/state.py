@@ -6,6 +6,8 @@ from pathlib import Path
 
 import psutil
 
+from graphcat.server.renaming import rename
+
 STATE = "server.json"
 RUNNING = "running.lock"  # held by the supervisor for as long as it lives
 STOP = "stop"  # asks the supervisor to stop the server
@@ -30,7 +32,7 @@ class State:
     def write(self) -> None:
         partial = Path(self.home, STATE + ".part")
         partial.write_text(json.dumps(asdict(self)))
-        partial.replace(Path(self.home, STATE))
+        rename(partial, Path(self.home, STATE))
 
     def process(self) -> psutil.Process | None:
         """The server, unless it has ended and its number has passed to another program."""

@@ -16,6 +16,7 @@ from graphcat.errors import InputError, SourceError
 from graphcat.progress import Progress
 from graphcat.sources.base import Source
 from graphcat.text.words import Analyzer
+from graphcat.tls import UNTRUSTED, is_untrusted, system_session
 
 TIMEOUT = (5, 30)  # seconds to connect, and to answer
 ATTEMPTS = 4
@@ -53,7 +54,7 @@ class RemoteSource(Source):
         self.identity = digest(self.name, language, self.parameters.get("fields"))
         self.language, self.analyzer = language, Analyzer(language)
         self.answers, self.progress = answers, progress
-        self.session = requests.Session()
+        self.session = system_session()
         self.session.headers["User-Agent"] = user_agent()
         user = unquote(parts.username or "") or os.environ.get("GRAPHCAT_SOURCE_USERNAME")
         password = unquote(parts.password or "") or os.environ.get("GRAPHCAT_SOURCE_PASSWORD", "")
@@ -106,6 +107,8 @@ class RemoteSource(Source):
             except (requests.JSONDecodeError, KeyError, TypeError, AttributeError):
                 raise SourceError(f"{self.name} does not answer as {self.kind} does.") from None
             except requests.RequestException as error:  # its text may quote credentials
+                if is_untrusted(error):
+                    raise SourceError(f"Cannot ask {self.name}: {UNTRUSTED}") from None
                 cause = type(error).__name__
             if wait > LONGEST_WAIT:
                 cause += f"; it asks for a pause of {wait:.0f} s"

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+import ssl
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -16,6 +17,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from graphcat.documents.markup import web_page
 from graphcat.files.file import decode, tidy
 from graphcat.sources.remote import user_agent
+from graphcat.tls import system_context
 
 PAGE_BYTES = 2_000_000
 PAGE_SECONDS = 15.0
@@ -64,6 +66,8 @@ def fetch_page(url: str, allowed: Callable[[str], bool] = is_public) -> str | No
     try:
         text = _follow(url, connect)
         return None if late.is_set() else text
+    except ssl.SSLCertVerificationError:  # a ValueError, but the authority may be trusted later
+        return None
     except (_Forbidden, ValueError):
         return ""
     except (OSError, HTTPException, urllib3.exceptions.HTTPError):
@@ -79,7 +83,9 @@ def _follow(url: str, connect: Callable[[str, int], socket.socket]) -> str | Non
         parts = urllib3.util.parse_url(url)
         if parts.scheme not in ("http", "https") or not parts.host:
             return ""
-        kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+        kind: Callable[..., HTTPConnection] = HTTPConnection
+        if parts.scheme == "https":
+            kind = partial(HTTPSConnection, ssl_context=system_context())
         connection: Any = kind(parts.host.strip("[]"), parts.port, timeout=PAGE_SECONDS)
         connection._new_conn = partial(connect, connection.host, connection.port)
         with closing(connection):
