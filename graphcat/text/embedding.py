@@ -30,7 +30,7 @@ class Embedder:
     def __init__(self, model: str, language: str, progress: Progress) -> None:
         self._stop_words = stop_words(language)
         self._files = locate(model, progress)
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a caller who imported it before graphcat
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
