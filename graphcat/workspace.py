@@ -368,11 +368,22 @@ class Workspace:
     def db_status(self) -> Address | None:
         return self._connection.server.address()
 
-    def db_dump(self, path: FilePath) -> None:
+    def db_dump(self, path: FilePath, force: bool = False) -> None:
+        """Write the whole database to a file, without the text that graphcat has removed."""
+        server = self._connection.server
+        backup.check_target(server, Path(path), force)
+        db = self._open()
+        self._require_idle(db)
+        residue = db.read("has_residue")[0]["residue"]
+        self.close()
+        backup.dump(server, Path(path), force=force, fresh=residue)
+
+    def db_purge(self) -> None:
+        """Rebuild the store, so that no file of the workspace holds anything that was deleted."""
         server = self._connection.server
         self._require_idle(self._open())
         self.close()
-        backup.dump(server, Path(path))
+        backup.purge(server)
 
     def db_restore(self, path: FilePath, *, force: bool = False) -> None:
         server = self._connection.server

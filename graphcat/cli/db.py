@@ -7,7 +7,6 @@ import typer
 
 from graphcat.cli.groups import Opened
 from graphcat.cli.terminal import say, show
-from graphcat.errors import WouldLoseWork
 
 if TYPE_CHECKING:
     from graphcat.server.local import Address
@@ -56,12 +55,7 @@ def dump(
 
     Example: graphcat db dump backup.dump
     """
-    from graphcat.files.output import require_folder
-
-    require_folder(file)
-    if file.exists() and not force:
-        raise WouldLoseWork(f"{file} exists. Name another file, or add --force.")
-    workspace.db_dump(file)
+    workspace.db_dump(file, force=force)
     say(f"Wrote {file}.")
 
 
@@ -76,3 +70,12 @@ def restore(
     """
     workspace.db_restore(file, force=force)
     say(f"Restored {file}.")
+
+
+def purge(workspace: Opened) -> None:
+    """Rebuild the store, so that its files and logs hold nothing that was removed.
+
+    Example: graphcat db purge
+    """
+    workspace.db_purge()
+    say("Purged the store and its logs. Earlier dumps still hold what they held.")

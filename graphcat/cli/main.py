@@ -79,7 +79,8 @@ app.add_typer(
     name="taxonomy",
 )
 app.add_typer(
-    _group("Manage the local Neo4j.", db.start, db.stop, db.status, db.dump, db.restore), name="db"
+    _group("Manage the local Neo4j.", db.start, db.stop, db.status, db.dump, db.restore, db.purge),
+    name="db",
 )
 
 

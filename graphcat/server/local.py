@@ -6,17 +6,21 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from graphcat.errors import ServerError
 from graphcat.progress import Progress
 from graphcat.server import settings
+from graphcat.server.folder import IGNORE_ALL, is_vacant, is_workspace
 from graphcat.server.jars import fetch_jars
+from graphcat.server.renaming import rename
+from graphcat.server.scratch import Scratch
 from graphcat.server.state import PINNED, RUNNING, STOP, USED, State
 
 START_SECONDS = 600  # long enough to recover a large store after a kill
@@ -34,45 +38,64 @@ class LocalServer:
     def __init__(self, workspace: Path, progress: Progress) -> None:
         self.workspace = workspace.resolve()
         self.home = self.workspace / "neo4j"
+        self.scratch = Scratch(self.home)
         self.progress = progress
 
     @property
     def exists(self) -> bool:
-        return self.home.is_dir()
+        """Whether the workspace was made. Someone's own `neo4j` folder is refused."""
+        if not (self.home.exists() or self.home.is_symlink()):
+            return False
+        if not is_workspace(self.workspace):
+            raise self._refusal()
+        return True
 
     def create(self) -> None:
+        # In this order, a workspace that another command has just made is not refused.
+        vacant = is_vacant(self.workspace)
         if self.exists:
             return
-        if self.workspace.is_dir() and any(
-            path.name not in (".gitignore", "neo4j") for path in self.workspace.iterdir()
-        ):
-            raise ServerError(
-                f"{self.workspace} holds other files. Give --home a new or empty folder."
-            )
+        if not vacant:
+            raise self._refusal()
         self.workspace.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.workspace.chmod(0o700)
-        (self.workspace / ".gitignore").write_text("*\n")
+        # The file is not emptied first, as another command may be reading it.
+        (self.workspace / ".gitignore").touch()
+        with (self.workspace / ".gitignore").open("r+") as file:
+            file.write(IGNORE_ALL)
         self.home.mkdir(exist_ok=True)
 
-    def lock(self) -> FileLock:
-        """Held while starting, stopping, dumping or restoring. It can be taken again."""
-        return FileLock(self.home / "start.lock", is_singleton=True)
+    @contextmanager
+    def lock(self, *, wait: bool = True) -> Iterator[None]:
+        """Held while starting, stopping, dumping, restoring or purging. It can be taken again."""
+        lock = FileLock(self.home / "start.lock", is_singleton=True)
+        with lock.acquire(blocking=wait):
+            if lock.lock_counter == 1:
+                self.tidy()
+            yield
+
+    def tidy(self) -> None:
+        """Clear up after a dump, restore or purge, whole or killed. The lock must be held."""
+        if self.scratch.folder.exists():
+            self.stop()  # if it runs, it is read-only
+        self.scratch.clear()
 
     def address(self) -> Address | None:
-        """Where the server is, if it runs."""
-        state = self._own_state()
-        if not state or len(state.ports(psutil.CONN_LISTEN)) < 2:
+        """Where the server is, if it runs and is open to commands."""
+        if not self.exists:
             return None
-        password = (self.home / "password").read_text()
-        return Address(f"bolt://127.0.0.1:{state.bolt}", f"http://127.0.0.1:{state.http}", password)
+        if self.scratch.leftovers():
+            with suppress(Timeout), self.lock(wait=False):
+                pass  # taking the lock tidies
+        return None if self.scratch.folder.exists() else self._listening()
 
-    def start(self, *, pinned: bool = False) -> Address:
+    def start(self, *, pinned: bool = False, read_only: bool = False) -> Address:
         self.create()
         with self.lock():
             if (self.home / STOP).exists():
                 self.stop()
             (self.home / USED).touch()
-            address = self.address() or self._launch()
+            address = self._listening() or self._launch(read_only)
             if pinned:
                 (self.home / PINNED).touch()
             return address
@@ -109,14 +132,35 @@ class LocalServer:
             partial = self.home / "password.part"
             partial.touch(0o600)
             partial.write_text(password)
-            partial.replace(self.home / "password")
+            rename(partial, self.home / "password")
         return jars
+
+    def prepare_like(self, other: "LocalServer") -> None:
+        """Take a stopped server's users and password, and none of its graph."""
+        graph = shutil.ignore_patterns("neo4j")
+        (self.home / "conf").mkdir()
+        (self.home / "conf" / "neo4j.conf").touch()
+        shutil.copy(other.home / "password", self.home)
+        shutil.copytree(other.home / "data", self.home / "data", ignore=graph)
+
+    def _refusal(self) -> ServerError:
+        return ServerError(
+            f"{self.workspace} holds other files, and is not a workspace. "
+            "Give --home a new or empty folder."
+        )
+
+    def _listening(self) -> Address | None:
+        state = self._own_state()
+        if not state or len(state.ports(psutil.CONN_LISTEN)) < 2:
+            return None
+        password = (self.home / "password").read_text()
+        return Address(f"bolt://127.0.0.1:{state.bolt}", f"http://127.0.0.1:{state.http}", password)
 
     def _own_state(self) -> State | None:
         state = State.read(self.home)
         return state if state and state.home == str(self.home) and state.process() else None
 
-    def _launch(self) -> Address:
+    def _launch(self, read_only: bool) -> Address:
         jars = self.prepare()
         previous = State.read(self.home)
         # A moved workspace's server may still run. A copied one's belongs to the original.
@@ -126,17 +170,23 @@ class LocalServer:
         wanted = (previous.bolt, previous.http) if previous else (0, 0)
         with self.progress.step("Starting Neo4j"):
             for _ in range(3):
-                supervisor = None if self._own_state() else self._spawn(jars, _free_ports(wanted))
+                ports = _free_ports(wanted)
+                supervisor = None if self._own_state() else self._spawn(jars, ports, read_only)
                 if address := self._await(supervisor):
                     return address
                 wanted = (0, 0)  # most likely another program took a port meanwhile
         raise ServerError(f"Neo4j did not start. See {self.home / 'console.log'}.")
 
-    def _spawn(self, jars: Path, ports: tuple[int, int]) -> subprocess.Popen[bytes]:
+    def _spawn(
+        self, jars: Path, ports: tuple[int, int], read_only: bool
+    ) -> subprocess.Popen[bytes]:
         if shutil.disk_usage(self.home).free < FREE_BYTES:
             raise ServerError(f"The disk that holds {self.workspace} is full. Free some space.")
         (self.home / PINNED).unlink(missing_ok=True)
-        (self.home / "conf" / "neo4j.conf").write_text(settings.configuration(*ports))
+        configuration = settings.configuration(*ports, read_only=read_only)
+        (self.home / "conf" / "neo4j.conf").write_text(configuration)
+        (self.home / "import").mkdir(exist_ok=True)
+        settings.write_hosts(self.home)
         command = [sys.executable, "-m", "graphcat.server.supervisor", str(self.home)]
         flags = 0
         if sys.platform == "win32":
@@ -155,7 +205,7 @@ class LocalServer:
     def _await(self, supervisor: subprocess.Popen[bytes] | None) -> Address | None:
         deadline = time.monotonic() + START_SECONDS
         while self._own_state() or (supervisor and supervisor.poll() is None):
-            if address := self.address():
+            if address := self._listening():
                 return address
             if time.monotonic() > deadline:
                 raise ServerError(f"Neo4j is slow to start. See {self.home / 'console.log'}.")

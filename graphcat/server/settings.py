@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 from pathlib import Path
 
@@ -38,13 +39,17 @@ BROWSER_STYLE = {
 }
 
 
-def configuration(bolt: int, http: int) -> str:
-    # Browser loads analytics and fonts from other hosts unless this policy forbids it.
-    policy = (
+def content_security_policy(bolt: int) -> str:
+    """Browser loads analytics and fonts from other hosts unless this policy forbids it."""
+    return (
         "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
         "img-src 'self' data:; font-src 'self' data:; worker-src 'self' blob:; "
         f"frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:{bolt} ws://localhost:{bolt}"
     )
+
+
+def configuration(bolt: int, http: int, *, read_only: bool = False) -> str:
+    policy = content_security_policy(bolt)
     settings = {
         "server.default_listen_address": "127.0.0.1",
         "server.default_advertised_address": "127.0.0.1",
@@ -56,6 +61,10 @@ def configuration(bolt: int, http: int) -> str:
         "server.http.advertised_address": f":{http}",
         "dbms.security.auth_enabled": "true",
         "dbms.security.http_static_content_security_policy_header": policy,
+        # LOAD CSV needs no right to write, yet could read any file and send rows to any address.
+        "server.directories.import": "import",
+        "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
+        "server.databases.default_to_read_only": str(read_only).lower(),
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         # With autoComplete, Browser adds every document's NEAR edges to any keywords it draws.
@@ -71,7 +80,12 @@ def configuration(bolt: int, http: int) -> str:
     return "".join(f"{name}={value}\n" for name, value in settings.items())
 
 
-def java(jars: Path) -> list[str]:
+def write_hosts(home: Path) -> None:
+    """The only names that Java will know, so that not even a query can make it ask DNS."""
+    (home / "conf" / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n", "utf-8")
+
+
+def java(jars: Path, home: Path) -> list[str]:
     opened = [
         f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
     ]
@@ -84,22 +98,30 @@ def java(jars: Path) -> list[str]:
         "-XX:TieredStopAtLevel=1",
         "-XX:ReservedCodeCacheSize=160m",
     ]
-    return [str(JAVA), *memory, "-XX:+ExitOnOutOfMemoryError", *opened, "-cp", str(jars / "*")]
+    hosts = f"-Djdk.net.hosts.file={home / 'conf' / 'hosts'}"
+    options = [*memory, "-XX:+ExitOnOutOfMemoryError", hosts, *opened]
+    return [str(JAVA), *options, "-cp", str(jars / "*")]
 
 
 def server_command(jars: Path, home: Path) -> list[str]:
     main = "org.neo4j.server.CommunityEntryPoint"
-    return [*java(jars), main, f"--home-dir={home}", f"--config-dir={home / 'conf'}"]
+    return [*java(jars, home), main, f"--home-dir={home}", f"--config-dir={home / 'conf'}"]
 
 
 def admin(jars: Path, home: Path, *arguments: str) -> None:
-    """Run neo4j-admin. Its arguments go through a file, as a password must not show in `ps`."""
+    """Run neo4j-admin. Its arguments go through a file, as a password must not show in `ps`.
+
+    On Windows, Java reads that file in the ANSI code page. So the arguments must be ASCII, and
+    paths among them are given relative to `home`.
+    """
+    write_hosts(home)
     listed = home / "admin.args"
     quoted = (json.dumps(a, ensure_ascii=False) for a in ("org.neo4j.cli.AdminTool", *arguments))
-    listed.write_bytes(os.fsencode(" ".join(quoted)))
+    listed.write_bytes(" ".join(quoted).encode("ascii"))
     try:
         done = subprocess.run(
-            [*java(jars), f"@{listed}"],
+            [*java(jars, home), f"@{listed}"],
+            cwd=home,
             env=os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
             capture_output=True,
             stdin=subprocess.DEVNULL,

@@ -1,0 +1,2 @@
+// A day, as a large vector index takes many minutes.
+CALL db.awaitIndexes(86400)

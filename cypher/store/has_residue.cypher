@@ -1,0 +1,1 @@
+RETURN EXISTS { (:Graphcat {residue: true}) } AS residue
