@@ -64,7 +64,9 @@ class Connection:
                 "`graphcat run TAXONOMY DOCUMENTS`, or name one with --home."
             )
         address = self.server.start()
-        return Database(address.uri, (self.user, address.password), "neo4j", self._diagnose)
+        login = (self.user, address.password)
+        # A local server that has died does not come back by itself, so waiting long is no use.
+        return Database(address.uri, login, "neo4j", self._diagnose, retry_seconds=6)
 
     def _diagnose(self) -> str | None:
         if shutil.disk_usage(self.server.home).free < FREE_BYTES:

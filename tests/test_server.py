@@ -1,22 +1,29 @@
 """The launcher, and servers that cannot be used."""
 
+import hashlib
+import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 from conftest import ROOT, graph_of, own_server, tags_of, texts, write
+from neo4j.exceptions import SessionExpired
+from standin import serving
 
 from graphcat import Progress, Workspace
-from graphcat.errors import InputError, ServerError, WouldLoseWork
+from graphcat.connection import Connection
+from graphcat.errors import GraphcatError, InputError, ServerError, WouldLoseWork
 from graphcat.server import jars
 from graphcat.server.state import State
 from graphcat.store import database
+from graphcat.store.lease import holder
+from graphcat.store.processes import process_space
 
 
 def graphcat(*words):
@@ -71,21 +78,104 @@ def test_dump_and_restore_keep_everything_and_format_1_opens(folder):
         assert graph_of(ws) == before
 
 
-def test_a_damaged_or_interrupted_download_is_fetched_again(folder, monkeypatch):
-    cached = jars.fetch_jars(Progress())
-    jar = min(jars.listed_jars(), key=lambda jar: (cached / jar.filename).stat().st_size)
+@pytest.fixture
+def mirror(folder, monkeypatch):
+    """A Maven mirror with one jar, and an empty cache."""
+    jar = jars.Jar("org.example:thing:1.2:linux", hashlib.sha256(b"whole").hexdigest())
+    files = {"/maven/org/example/thing/1.2/thing-1.2-linux.jar": (200, {}, [b"whole"])}
     monkeypatch.setenv("GRAPHCAT_CACHE", str(folder))
-    target = write(folder / cached.name / jar.filename, b"half")
+    with serving(lambda path, body: files.get(path, (404, {}, []))) as (url, _):
+        monkeypatch.setenv("GRAPHCAT_MAVEN_URL", url.replace("//", "//me:secret@") + "/maven/")
+        yield jar
 
-    def download(artifact):
-        artifact.cached_path.parent.mkdir(parents=True)
-        return Path(shutil.copy(cached / jar.filename, artifact.cached_path))
 
-    monkeypatch.setattr("jgo.maven.Artifact.resolve", download)
-    jars.fetch_jars(Progress(), [jar])
-    assert jar.is_at(target)
+def test_a_damaged_jar_is_fetched_again_from_the_named_mirror(folder, mirror):
+    target = write(folder / f"neo4j-{jars.VERSION}" / mirror.filename, b"half")
+    jars.fetch_jars(Progress(), [mirror])
+    assert target.read_bytes() == b"whole"
+
+
+def test_a_download_with_a_wrong_checksum_is_refused(mirror):
     with pytest.raises(ServerError, match="wrong checksum"):
-        jars.fetch_jars(Progress(), [replace(jar, sha256="0")])
+        jars.fetch_jars(Progress(), [replace(mirror, sha256="0")])
+
+
+def test_a_mirror_that_lacks_a_jar_is_named_without_its_login(mirror):
+    with pytest.raises(ServerError, match=r"GRAPHCAT_MAVEN_URL.*HTTP 404") as caught:
+        jars.fetch_jars(Progress(), [replace(mirror, coordinates="a:b:1:")])
+    assert "secret" not in str(caught.value)
+
+
+def test_the_state_is_written_though_a_reader_blocks_it_at_first(folder, monkeypatch):
+    refusals, real = [PermissionError(), PermissionError()], os.replace
+
+    def as_on_windows(*paths):
+        if refusals:
+            raise refusals.pop()
+        real(*paths)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    State(1, str(folder), 2, 3).write()
+    assert not refusals and State.read(folder) == State(1, str(folder), 2, 3)
+
+
+@pytest.mark.parametrize(("local", "outcome"), [(False, "done"), (True, "failed")])
+def test_an_election_is_waited_for_but_a_local_fault_is_not(
+    db, launched, monkeypatch, local, outcome
+):
+    clock = [0.0]
+    monkeypatch.setattr("neo4j._sync.work.session.monotonic", lambda: clock[0])
+    monkeypatch.setattr("neo4j._sync.work.session.sleep", lambda s: clock.append(clock.pop() + s))
+
+    def work(transaction):
+        if clock[0] < 40:
+            raise SessionExpired("No leader")
+        return "done"
+
+    with closing(Connection(launched.workspace if local else None, None, Progress())) as connection:
+        database = connection.open(create=True)
+        try:
+            assert database.transact(work) == outcome
+        except ServerError:
+            assert outcome == "failed"
+
+
+@pytest.mark.parametrize(("space", "alive"), [(process_space(), False), ("a container", True)])
+def test_a_holders_process_id_counts_only_where_it_was_given(db, space, alive):
+    db.prepare()
+    unused = max(psutil.pids()) + 100_000
+    stored = json.dumps(["classify", socket.gethostname(), unused, "x", space])
+    db.write("set_lease", holder=stored, millis=60_000)
+    assert (holder(db) is not None) == alive
+
+
+@pytest.fixture
+def own(launched):
+    launched.start(pinned=True)
+    with Workspace(launched.workspace) as workspace:
+        yield workspace
+
+
+LOAD = "LOAD CSV FROM $url AS row RETURN row"
+
+
+def test_load_csv_reads_the_import_folder(own, launched):
+    write(launched.home / "import/rows.csv", "a,b\n")
+    assert own.query(LOAD, {"url": "file:///rows.csv"}) == [{"row": ["a", "b"]}]
+
+
+def test_load_csv_reads_no_other_file(own, folder):
+    for url in (write(folder / "private.csv", "a,b\n").as_uri(), "file:///../password"):
+        with pytest.raises(GraphcatError, match=r"(?i)load"):
+            own.query(LOAD, {"url": url})
+
+
+@pytest.mark.parametrize("start", ["http://127.0.0.1", "http://localhost", "ftp://127.0.0.1"])
+def test_load_csv_opens_no_connection(own, start):
+    with serving(lambda path, body: (200, {}, [b"a,b\n"])) as (url, seen):
+        with pytest.raises(GraphcatError, match="blocked"):
+            own.query(LOAD, {"url": f"{start}:{url.rpartition(':')[2]}/rows.csv"})
+        assert seen == []
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from graphcat.store.statements import names_in, statement
 
 FORMAT = 1
 OLDEST_SERVER = (5, 26)
+RETRY_SECONDS = 60  # long enough for a cluster to elect a new leader
 
 Row = dict[str, Any]
 _Result = TypeVar("_Result")
@@ -61,6 +62,7 @@ class Database:
         auth: tuple[str, str] | None,
         name: str | None = None,
         diagnose: Callable[[], str | None] = lambda: None,
+        retry_seconds: float = RETRY_SECONDS,
     ) -> None:
         if "@" in uri:
             raise ServerError(
@@ -74,7 +76,7 @@ class Database:
                 auth=auth,
                 connection_timeout=5,
                 connection_acquisition_timeout=8,
-                max_transaction_retry_time=6,
+                max_transaction_retry_time=retry_seconds,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )

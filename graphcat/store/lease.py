@@ -14,20 +14,21 @@ import psutil
 from graphcat.errors import ServerError
 from graphcat.progress import Progress
 from graphcat.store.database import Database, Transaction
+from graphcat.store.processes import process_space
 
 SECONDS = 30  # how long a killed holder on another machine blocks the rest
 
 
 def holder(db: Database) -> str | None:
     """Who holds the lease now, in words."""
-    return _living(db.read("lease")[0]["holder"])
+    return next((_living(row["holder"]) for row in db.read("lease")), None)
 
 
 def _living(stored: str | None) -> str | None:
     if stored is None:
         return None
-    command, host, pid, _ = json.loads(stored)
-    if host == socket.gethostname():
+    command, host, pid, _, *space = json.loads(stored)
+    if space == [process_space()]:
         try:
             if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
                 return None
@@ -38,7 +39,8 @@ def _living(stored: str | None) -> str | None:
 
 @contextmanager
 def lease(db: Database, command: str, progress: Progress) -> Iterator[None]:
-    me = json.dumps([command, socket.gethostname(), os.getpid(), secrets.token_hex(4)])
+    token = secrets.token_hex(4)
+    me = json.dumps([command, socket.gethostname(), os.getpid(), token, process_space()])
 
     def take(tx: Transaction) -> str | None:
         current = tx.run("lease")[0]["holder"]
