@@ -1,10 +1,16 @@
 """Tags documents from category names alone, and keeps the result in Neo4j."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 __all__ = ["Columns", "GraphcatError", "KeywordOptions", "Progress", "Workspace"]
+
+# Both libraries read these once, as they are imported. This module runs before any other of
+# graphcat's, whether a command or a Python caller is behind it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from graphcat.documents import Columns
