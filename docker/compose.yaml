@@ -3,8 +3,18 @@ name: graphcat
 services:
   neo4j:
     image: neo4j:5.26.30
+    # The image's own NEO4J_AUTH refuses a password that holds a slash.
+    command:
+      - sh
+      - -c
+      - neo4j-admin dbms set-initial-password -- "$$FIRST_PASSWORD" && exec neo4j console
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to eight or more characters}
+      FIRST_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to eight or more characters}
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline';
+        img-src 'self' data:; font-src 'self' data:; worker-src 'self' blob:;
+        frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:7687 ws://localhost:7687
+      NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
     ports:
@@ -21,8 +31,10 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     profiles: [cli]
+    # The server then has the same address here as on the host, so `browse` prints a working link.
+    network_mode: service:neo4j
     environment:
-      GRAPHCAT_URI: bolt://neo4j:7687
+      GRAPHCAT_URI: bolt://127.0.0.1:7687
       NEO4J_PASSWORD: ${NEO4J_PASSWORD}
     volumes:
       - ${GRAPHCAT_DATA:-..}:/data

@@ -50,7 +50,10 @@ def login(launched):
     elif docker_runs():
         from testcontainers.community.neo4j import Neo4jContainer
 
-        with Neo4jContainer(f"neo4j:{VERSION}", password="test-password") as container:
+        container = Neo4jContainer(f"neo4j:{VERSION}", password="test-password")
+        container.with_env("NEO4J_dbms_usage__report_enabled", "false")
+        container.with_env("NEO4J_client_allow__telemetry", "false")
+        with container:
             yield container.get_connection_url(), "test-password"
     else:
         address = launched.start(pinned=True)
