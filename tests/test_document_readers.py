@@ -125,8 +125,8 @@ def test_bad_rows_do_not_stop_the_rest():
     documents, problems = read(
         write("a.csv", 'id,text\n1,"open\n2,two\n2,again\n3,\n4,a,b\n5,five\n')
     )
-    assert [d.id for d in documents] == ["2", "5"]
-    assert [p.split(":")[0] for p in problems] == [f"a.csv, line {n}" for n in (2, 4, 5, 6)]
+    assert [(d.id, d.is_blank) for d in documents] == [("2", False), ("3", True), ("5", False)]
+    assert [p.split(":")[0] for p in problems] == [f"a.csv, line {n}" for n in (2, 4, 6)]
     documents, problems = read(
         write("a.jsonl", '{"text": "one"}\n{broken\n{"text": "\\ud800two"}\n')
     )

@@ -14,9 +14,9 @@ import pytest
 import xlwt
 from conftest import tags_of, texts, write
 
+from graphcat.documents.choices import Choices
 from graphcat.documents.markup import mail_text
 from graphcat.documents.reading import read_documents
-from graphcat.documents.record import Columns
 from graphcat.documents.values import ColumnType
 from graphcat.errors import InputError
 from graphcat.files.file import File, Problem, tidy
@@ -33,7 +33,7 @@ SORTED_MARKS = "x" + "\u0316" * 300_000 + "\u0301" * 300_000
 
 
 def read(path):
-    return list(read_documents(File.at(path), Columns(), Path.cwd()))
+    return list(read_documents(File.at(path), Choices(), Path.cwd()))
 
 
 def grids(path):

@@ -154,7 +154,8 @@ class Kept(dict):
     def get(self, keys):
         return {key: self[key] for key in keys if key in self}
 
-    put = dict.update
+    def put(self, source, replies):
+        self.update(replies)
 
 
 def pages_from(kind, answer, query=""):

@@ -23,6 +23,7 @@ class Choices:
     earlier: list[_Choice] = field(default_factory=list)  # the latest first
     text_columns: set[str] = field(default_factory=set)  # keys of those that have given texts
     reset: bool = False
+    replacing: bool = False  # the ids are meant to be those of stored documents
     # The stored texts of the documents with these ids.
     stored_texts: Callable[[Sequence[str]], dict[str, str]] = lambda ids: {}
 
@@ -53,7 +54,7 @@ class Choices:
             chosen = _completed(chosen, likest.columns, shape)
             # A prefix keeps one file's ids apart from those of others like it.
             prefix = next((c.columns.id_prefix for c in alike if c.file == file), "")
-            chosen = replace(chosen, id_prefix=chosen.id_prefix or prefix)
+            chosen = replace(chosen, id_prefix=chosen.id_prefix or prefix * (not self.replacing))
         if self.given.names or self.given.id_prefix:
             others = [c for c in self.earlier if (c.file, c.shape) != (file, shape)]
             self.earlier = [_Choice(file, shape, replace(chosen, only=False)), *others]

@@ -90,6 +90,7 @@ class _Ingest:
         request, db = self.request, None if self.request.dry_run else self.db
         choices = stored_choices(self.db, request.columns)
         choices.reset, choices.stored_texts = request.reset, self.stored.openings
+        choices.replacing = request.consent.replace
         remembered = choices.saved()
         rows = self._read(files, choices)
         with lease(db, "ingest", self.progress, INGESTING) if db else nullcontext():

@@ -14,6 +14,7 @@ import psutil
 from graphcat.errors import ServerError
 from graphcat.progress import Progress
 from graphcat.store.database import Database, Transaction
+from graphcat.store.processes import process_space
 
 SECONDS = 30  # how long a killed holder on another machine blocks the rest
 LEARNING = "learner"  # classifying, or changing taxonomies
@@ -22,14 +23,14 @@ INGESTING = "ingester"  # adding, changing or removing documents
 
 def holder(db: Database, job: str = LEARNING) -> str | None:
     """Who holds the lease now, in words."""
-    return _living(db.read("lease", job=job)[0]["holder"])
+    return next((_living(row["holder"]) for row in db.read("lease", job=job)), None)
 
 
 def _living(stored: str | None) -> str | None:
     if stored is None:
         return None
-    command, host, pid, _ = json.loads(stored)
-    if host == socket.gethostname():
+    command, host, pid, _, *space = json.loads(stored)
+    if space == [process_space()]:
         try:
             if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
                 return None
@@ -40,7 +41,8 @@ def _living(stored: str | None) -> str | None:
 
 @contextmanager
 def lease(db: Database, command: str, progress: Progress, job: str = LEARNING) -> Iterator[None]:
-    me = json.dumps([command, socket.gethostname(), os.getpid(), secrets.token_hex(4)])
+    token = secrets.token_hex(4)
+    me = json.dumps([command, socket.gethostname(), os.getpid(), token, process_space()])
 
     def take(tx: Transaction) -> str | None:
         current = tx.run("lease", job=job)[0]["holder"]
