@@ -208,3 +208,14 @@ def test_views_and_queries_end_on_stacked_diamonds(ws):
     assert max(len(row["path"]) for row in ws.query(view)) == 49
     assert ws.query("category_keywords", {"category": "j0"})[0]["keyword"] == "harpsichords"
     assert ws.query("empty_categories") == [] and len(ws.query("counts")) == 73
+
+
+def test_a_fresh_copy_leaves_out_all_that_was_learnt_from_a_removed_text(pets, db):
+    pets.ingest(write("more.jsonl", [{"id": "x", "title": "Zanzibar", "text": "cats of Zanzibar"}]))
+    pets.classify(method="flat")
+    pets.remove("x")
+    holding = "MATCH (n) WHERE n:Model OR toLower(n.name) = 'zanzibar' OR 'Zanzibar' IN n.page_titles RETURN elementId(n) AS id"
+    found = {row["id"] for row in pets.query(holding)}
+    assert len(found) == 3 and found <= set(db.read("stale_elements")[0]["nodes"])
+    pets.classify(method="flat")
+    assert db.read("stale_elements") == [{"nodes": [], "relationships": []}]
