@@ -5,8 +5,8 @@ from statistics import fmean
 
 import numpy as np
 import peers
-import samples
 import sets
+import taggers
 from harness import arguments, table, with_mean, workspace
 
 from graphcat.evaluation.measures import Outcome, measure
@@ -34,18 +34,19 @@ def honesty(task, rows, evaluation):
     return [*f1s, len(sure) / len(tags), fmean(sure), evaluation["untagged"] / len(rows)]
 
 
-def gains(task, vectors, collection):
+def gains(task, records):
     """What each choice of corrections adds to the accuracy on the other documents."""
-    model, before = samples.learnt(task, vectors, collection)
+    before = taggers.fitted(task.paths, records).predict(records)
     order = random.Random(0).sample(task.rows, len(task.rows))
     errors = [row for row in order if before[row] not in task.gold[row]]
     choices = [
         [row for leaf in task.leaves for row in [r for r in pool if task.gold[r][0] == leaf][:5]]
         for pool in (order, errors)
     ]
-    reviewed = model.worth_asking(set(collection.hashes), REVIEWED)
-    for chosen in (*choices, list(map(collection.hashes.index, reviewed)), order[:REVIEWED]):
-        after = samples.adaptive(task, vectors, collection, corrected=chosen)
+    for chosen in (*choices, order[:REVIEWED]):
+        tagger = taggers.fitted(task.paths, records)
+        tagger.teach([records[row] for row in chosen], [task.gold[row] for row in chosen])
+        after = tagger.predict(records)
         others = task.part("", sorted({*order} - {*chosen}))
         old, new = (
             others.accuracy([guesses[i] for i in others.rows]) for guesses in (before, after)
@@ -84,16 +85,17 @@ def one_set(data, task, records, parts, results):
     by_id = {row["id"]: row["v"] for row in stored}
     own = np.array([by_id[record["id"]] for record in records], np.float32)
     if "corrections" in parts:
-        results["gains"].append([task.name, *gains(task, own, collection)])
+        results["gains"].append([task.name, *gains(task, records)])
     return own
 
 
 def derived(task, records, ours, theirs):
-    collection = peers.collection_of([records[row] for row in task.rows])
+    chosen = [records[row] for row in task.rows]
+    collection = peers.collection_of(chosen)
     guesses = (
         peers.minilm(task, theirs[task.rows]),
         peers.prototype(task, theirs[task.rows], collection),
-        samples.adaptive(task, ours[task.rows], collection),
+        taggers.fitted(task.paths, chosen).predict(chosen),
     )
     return list(map(task.accuracy, guesses))
 
@@ -124,7 +126,6 @@ def main():
         headings = [
             "Five a category",
             "Five errors a category",
-            f"{REVIEWED} from review",
             f"{REVIEWED} at random",
         ]
         table("Gain from corrections", ["Set", *headings], with_mean(results["gains"]))

@@ -7,21 +7,22 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer, Truncation
 
 from graphcat import Progress
-from graphcat.classifiers.profiles import build_profiles
+from graphcat.corpus.vectors import best_columns, softmax, unit
 from graphcat.documents import Document
+from graphcat.embedding.models import ENGLISH_MODEL, locate
 from graphcat.files.file import one_line, tidy
+from graphcat.methods.profiles import build_profiles
 from graphcat.sources.indexed import IndexedSource
 from graphcat.taxonomy import Category, Taxonomy
-from graphcat.text.models import ENGLISH_MODEL, locate
-from graphcat.text.vectors import best_columns, softmax, unit
 
 
 @cache
 def _model():
+    import onnxruntime  # after graphcat, which turns its telemetry off
+    from tokenizers import Tokenizer, Truncation
+
     files = locate(ENGLISH_MODEL, Progress())
     tokenizer = Tokenizer.from_file(files.tokenizer)
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=128)

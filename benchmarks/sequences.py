@@ -15,13 +15,14 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 
 from graphcat import KeywordOptions
-from graphcat.classifiers.base import Batch
-from graphcat.classifiers.sequence import Nearest, choose_bases
+from graphcat.corpus.vectors import heaviest, inverse_frequency, tfidf, unit
+from graphcat.decision import Limits
+from graphcat.keywords.extractor import KeywordExtractor
 from graphcat.keywords.lexicon import Lexicon
 from graphcat.keywords.purity import PURE, purities
-from graphcat.steps.keywording import Keyworder
+from graphcat.methods.base import Batch
+from graphcat.methods.chen_lin import NearestSequence, choose_bases
 from graphcat.taxonomy import Category, Taxonomy
-from graphcat.text.vectors import heaviest, inverse_frequency, tfidf, unit
 
 GROUPS = ["Computer Science", "Mathematics", "Physics", "Quantitative Biology"]
 VARIANTS = list(product(("gcd", "agcd"), ("spread", "closest")))
@@ -45,9 +46,7 @@ def keyword_quality(data):
     for name in names:
         task, index = sets.whole(data, name), peers.collection_of(sets.documents(data, name)).index
         lexicon = Lexicon.of(index, "en")
-        found = [
-            Keyworder("", lexicon, "en", options, None).sequences(index) for options in choices
-        ]
+        found = [KeywordExtractor(lexicon, "en", options).sequences(index) for options in choices]
         top = heaviest(tfidf(index.counts, inverse_frequency(index.holding, len(index))), 4)
         found.append(
             [[index.terms[t] for t in row] for row in np.split(top.indices, top.indptr[1:-1])]
@@ -95,7 +94,7 @@ def by_sequence(source, sequences, draw, examples):
     bases = choose_bases(given, dict(zip(source.ids, sequences, strict=True)), source)
     rows = [row for group in draw for row in group]
     batch = Batch(source.index, rows, None, [sequences[row] for row in rows], [set()] * len(rows))
-    decisions = Nearest(bases, 1, 0).using(source).decide(batch, TAXONOMY)
+    decisions = NearestSequence(bases, source).decide(batch, TAXONOMY, Limits())
     guess = {row: decision.guess for row, decision in zip(rows, decisions, strict=True)}
     return by_group(guess, draw, examples, sum(len(base["keywords"]) for base in bases))
 
@@ -127,8 +126,8 @@ def classification(data):
 
     lexicon = Lexicon.of(source.index, "en")
     for variant in VARIANTS:
-        keyworder = Keyworder("", lexicon, "en", KeywordOptions(*variant), None)
-        sequences = list(map(tuple, keyworder.sequences(source.index)))
+        extractor = KeywordExtractor(lexicon, "en", KeywordOptions(*variant))
+        sequences = list(map(tuple, extractor.sequences(source.index)))
         groups = [purities([sequences[row] for row in rows], source) for rows in draws[0]]
         pure.append([", ".join(variant), *(fmean(p >= PURE for p in group) for group in groups)])
         add(", ".join(variant), partial(by_sequence, source, sequences))
@@ -138,7 +137,7 @@ def classification(data):
         graphcat("ingest", data / "arxiv" / "documents.jsonl.gz")
         commanded = by_command(graphcat, ids, draws[0], 1)
         stored = {row["id"]: row["sequence"] + row["others"] for row in graphcat.rows("keywords")}
-    default = Keyworder("", lexicon, "en", KeywordOptions(), None).sequences(source.index)
+    default = KeywordExtractor(lexicon, "en", KeywordOptions()).sequences(source.index)
     assert commanded == by_sequence(source, default, draws[0], 1)[:-1], "the command disagrees"
     add("GCD+Cosine", partial(by_cosine, [stored[id] for id in ids]))
     terms = [source.index.term_counts(row) for row in task.rows]

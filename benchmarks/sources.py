@@ -7,8 +7,8 @@ from statistics import fmean
 import matplotlib.pyplot as plt
 import peers
 import requests
-import samples
 import sets
+import taggers
 from harness import arguments, table, workspace
 
 PAGES = (10, 20, 50, 100)
@@ -117,8 +117,8 @@ def small_collections(data):
             whole, records = sets.whole(data, name), sets.documents(data, name)
             for task in (sets.sample(whole, size, seed) for seed in range(draws)):
                 chosen = [records[row] for row in task.rows]
-                inputs = task, samples.embed_documents(chosen), peers.collection_of(chosen)
-                scores.append([task.accuracy(samples.adaptive(*inputs, s)) for s in (None, corpus)])
+                both = [taggers.fitted(task.paths, chosen, source=s) for s in (None, corpus)]
+                scores.append([task.accuracy(tagger.predict(chosen)) for tagger in both])
         rows.append([size, *map(fmean, zip(*scores, strict=True))])
     table("adaptive on small samples", ["Documents", "The collection", "Wikipedia corpus"], rows)
 

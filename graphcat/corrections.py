@@ -9,7 +9,7 @@ from graphcat.taxonomy import Taxonomy
 USER = "user"
 
 
-class Tag(NamedTuple):
+class StoredTag(NamedTuple):
     id: str
     confidence: float
     method: str
@@ -53,12 +53,12 @@ class Correction:
         return Correction(tuple(sorted(about)), tuple(sorted(not_about)), self.only and bool(about))
 
     def overrule(
-        self, guess: str | None, computed: Iterable[Tag], taxonomy: Taxonomy
-    ) -> tuple[str | None, list[Tag]]:
+        self, guess: str | None, computed: Iterable[StoredTag], taxonomy: Taxonomy
+    ) -> tuple[str | None, list[StoredTag]]:
         """The guess and tags that stand."""
         refused = taxonomy.with_descendants(self.not_about)
         implied = taxonomy.with_ancestors(self.about)
-        tags = [Tag(id, 1.0, USER) for id in self.about]
+        tags = [StoredTag(id, 1.0, USER) for id in self.about]
         if self.only:
             return guess if guess in self.about else self.about[0], tags
         tags += [t for t in computed if t.method != USER and t.id not in refused | implied]

@@ -19,3 +19,7 @@ class SourceError(GraphcatError):
 
 class WouldLoseWork(GraphcatError):
     """The change would drop something that cannot be computed again."""
+
+
+class NotFitted(GraphcatError, AttributeError):
+    """A Tagger is asked for tags before it has learnt anything."""

@@ -5,12 +5,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from graphcat.errors import InputError
 
 METHODS = ("adaptive", "flat", "levelwise", "sequence")
+MODEL_VERSION = 2  # of what is learnt; an older model is learnt again
 REMEMBERED = ("model", "source", "exclude")  # these stay until they are given again, or reset
 REMOTE_SOURCE = re.compile(
     r"(mediawiki|wikipedia|searxng|searx|opensearch|elasticsearch)[:=+ ](.*)", re.IGNORECASE
@@ -40,6 +42,23 @@ class KeywordOptions:
         _require(0 < self.edge_share <= 1, "The edge share must be above 0 and at most 1.")
 
 
+class GivenOptions(TypedDict, total=False):
+    """Those of `Options` that a caller states."""
+
+    method: str
+    source: str | None
+    source_counts: bool
+    send_document_words: bool
+    pages: int
+    alpha: float
+    top: int | None
+    min_confidence: float | None
+    exclude: Sequence[str]
+    examples: str | Path | None
+    model: str | None
+    keywords: KeywordOptions | None
+
+
 @dataclass(frozen=True)
 class Options:
     """As the flags of `graphcat classify`."""
@@ -61,7 +80,10 @@ class Options:
         _require(self.method in METHODS, f"The method must be one of {', '.join(METHODS)}.")
         _require(1 <= self.pages <= 1000, "--pages must be from 1 to 1000.")
         _require(not math.isnan(self.alpha), "--alpha must be a number, or inf.")
-        _require(self.top is None or self.top > 0, "--top must be 1 or more.")
+        _require(
+            self.top is None or (isinstance(self.top, Integral) and self.top > 0),
+            "--top must be 1 or more.",
+        )
         _require(0 <= (self.min_confidence or 0) <= 1, "--min-confidence must be from 0 to 1.")
         sequence = self.method == "sequence"
         _require(sequence or not self.examples, "--examples goes with --method sequence.")
@@ -76,11 +98,11 @@ class Options:
         )
 
     @classmethod
-    def check(cls, given: dict[str, Any]) -> None:
+    def check(cls, given: GivenOptions) -> None:
         """Finds what is wrong with these, whatever the remembered options are."""
         own = "sequence" if given.get("examples") else "levelwise" if "alpha" in given else "flat"
         unstated: dict[str, Any] = {"source": "remembered", "method": own}
-        cls(**unstated | given)
+        cls(**{**unstated, **given})
 
     def as_json(self) -> str:
         """Leave to send words is never kept."""
@@ -94,12 +116,12 @@ class Options:
         keywords = values["keywords"] and KeywordOptions(**values["keywords"])
         return cls(**values | {"keywords": keywords})
 
-    def next_run(self, given: dict[str, Any], *, new: bool) -> "Options":
+    def next_run(self, given: GivenOptions, *, new: bool) -> "Options":
         """The options of the run after this one. With `new`, all that are not given stay."""
         kept = vars(self) if new else {name: getattr(self, name) for name in REMEMBERED}
         if given.get("method", self.method) != self.method:  # these belong to one method
             kept = {name: kept[name] for name in kept.keys() - {"alpha", "examples", "keywords"}}
-        return Options(**kept | given)
+        return Options(**{**kept, **given})
 
     def as_flags(self, *, remembered: bool) -> list[str]:
         """The command-line options that are remembered, or else those that are not."""

@@ -1,5 +1,6 @@
 """One real Neo4j for all tests, emptied before each."""
 
+import csv
 import json
 import os
 import shutil
@@ -11,8 +12,8 @@ from typer.testing import CliRunner
 
 from graphcat import Progress, Workspace
 from graphcat.cli.main import app
-from graphcat.server.jars import VERSION
-from graphcat.server.local import LocalServer
+from graphcat.local_neo4j.jars import VERSION
+from graphcat.local_neo4j.local import LocalServer
 from graphcat.store.database import Database
 
 ROOT = Path(__file__).parents[1]
@@ -111,6 +112,18 @@ def write(name, content, encoding="utf-8"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
     return path
+
+
+def articles():
+    """The example documents, as a Tagger takes them."""
+    with open(ROOT / "examples/articles.csv", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream))
+
+
+def gold_labels():
+    with open(ROOT / "examples/labels.csv", encoding="utf-8") as stream:
+        labels = {row["id"]: row["labels"] for row in csv.DictReader(stream)}
+    return [labels[article["id"]] for article in articles()]
 
 
 def texts(name="documents.jsonl", **by_id):

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from conftest import graph_of, tags_of, texts, write
 
-from graphcat.classifiers.adaptive import tuning
-from graphcat.text.embedding import Embedder
+from graphcat.embedding.encoder import Encoder
+from graphcat.methods.adaptive import tuning
 
 TOPICS, ARTICLES = "examples/topics.txt", "examples/articles.csv"
 
@@ -107,7 +107,7 @@ def test_documents_beyond_the_sample_are_tagged_too(ws, monkeypatch):
 
 
 def test_an_edit_embeds_no_document_again_and_says_what_moved(tagged, cli, monkeypatch):
-    monkeypatch.setattr(Embedder, "documents", lambda *given: pytest.fail("embedded again"))
+    monkeypatch.setattr(Encoder, "documents", lambda *given: pytest.fail("embedded again"))
     write(TOPICS, Path(TOPICS).read_text().replace("Cycling", "Bicycles"))
     said = cli("run", TOPICS, ARTICLES).stderr
     assert (

@@ -153,7 +153,7 @@ def test_a_dump_is_never_written_inside_the_workspace(story):
 KILLED = """
 import os, sys
 from graphcat import Workspace
-from graphcat.server import scratch
+from graphcat.local_neo4j import scratch
 from graphcat.store import copying
 home, moment, method, *paths = sys.argv[1:]
 rename = scratch.rename

@@ -12,10 +12,10 @@ import pytest
 from huggingface_hub import close_session, constants
 
 from graphcat import GraphcatError, Progress
-from graphcat.server import jars
+from graphcat.embedding import hub
+from graphcat.local_neo4j import jars
 from graphcat.sources.searxng import SearXNG
 from graphcat.sources.web import fetch_page
-from graphcat.text import hub
 
 BODY = json.dumps({"id": "a/b", "sha": "1", "siblings": [{"rfilename": "model.onnx"}]}).encode()
 

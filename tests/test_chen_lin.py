@@ -7,12 +7,11 @@ import pytest
 from conftest import texts, write
 from test_text import source_of
 
-from graphcat import KeywordOptions, Progress
+from graphcat import KeywordOptions
 from graphcat.documents import Document
 from graphcat.keywords.distances import agcd, gap, gcd, ngd
-from graphcat.keywords.network import as_graph, bb, build_network, grow, pagerank
+from graphcat.keywords.network import as_graph, bb, build_network, grow, pageranks
 from graphcat.keywords.purity import closeness, gp_score, purities
-from graphcat.steps.scoring import Scorer
 
 GOOGLE = 8_058_044_651
 
@@ -35,8 +34,8 @@ def test_bb_of_the_papers_example():
     assert bb({"a"}, {"b"}) == 0
 
 
-def test_purity_of_the_papers_example():
-    assert gp_score([(41_200, 41_200)] * 5) == 5
+def test_purity_adds_each_depths_own_share():
+    assert gp_score([(100, 100), (150, 200), (150, 300), (100, 400), (0, 500)]) == 2.5
 
 
 def test_ngd_is_zero_for_words_that_only_occur_together():
@@ -55,9 +54,10 @@ def test_closest_and_spread_keep_opposite_halves():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_pagerank_is_one_step_of_the_google_matrix(seed):
-    graph = nx.gnp_random_graph(8, 0.3, seed)
-    expected = np.full(8, 1 / 8) @ nx.google_matrix(graph)
-    assert list(pagerank(graph).values()) == pytest.approx(expected, abs=1e-6)
+    graphs = [nx.gnp_random_graph(size, 0.3, seed) for size in (8, 1, 5)]
+    for graph, found in zip(graphs, pageranks(graphs), strict=True):
+        expected = np.full(len(graph), 1 / len(graph)) @ nx.google_matrix(graph)
+        assert list(found.values()) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_hop_must_neighbour_the_core_and_beat_the_direct_way():
@@ -126,11 +126,9 @@ def test_adding_a_category_leaves_other_bases_and_distances(ws):
             method="sequence",
             examples=write("e.jsonl", rows),
         )
-        scorer = Scorer(ws._open(), ws.taxonomy(), Progress())
-        batch = scorer.unstored(
-            [Document.of_text("A rocket launch into orbit, and a tennis racket")]
-        )
-        return done.bases, scorer.classifier.nearness(batch)[0]
+        stored = ws._taggers.get(ws._open(), None)
+        batch = stored.batch([Document.of_text("A rocket launch into orbit, and a tennis racket")])
+        return done.bases, stored.tagger.model_.method.nearness(batch)[0]
 
     bases, near = learnt("Space\nCooking\n", {"a5": "Space", "a21": "Cooking"})
     more_bases, more_near = learnt(

@@ -10,8 +10,8 @@ import yaml
 from conftest import ROOT
 
 from graphcat import Progress
-from graphcat.connection import Connection
-from graphcat.server.settings import content_security_policy
+from graphcat.local_neo4j.settings import content_security_policy
+from graphcat.workspace.connection import Connection
 
 SERVICES = yaml.safe_load((ROOT / "docker/compose.yaml").read_text("utf-8"))["services"]
 

@@ -19,10 +19,10 @@ SMALL_BATCHES = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell passes on "ignore"
 from graphcat.cli.main import main
-from graphcat import batches
-from graphcat.steps import classifying, embedding, ingesting, keywording, scoring
-batches.BATCH = embedding._AT_ONCE = keywording._AT_ONCE = 10
-scoring._CELLS = 250
+from graphcat import batches, tagger
+from graphcat.workspace import embeddings, ingest, keywords, tagging
+batches.BATCH = embeddings._AT_ONCE = keywords._AT_ONCE = 10
+tagger._CELLS = 250
 print("loaded", flush=True)
 main()
 """

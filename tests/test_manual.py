@@ -40,8 +40,8 @@ def test_the_readmes_commands_run_and_its_tree_is_real(ws, cli, monkeypatch):
     ]
     assert len(given) >= 5
     outputs = [cli(*words[3:]).stdout for words in given]
-    shown = re.findall(r"── (\w+)", blocks(ROOT / "README.md", "text")[0])
-    assert shown and all(f"── {name}" in outputs[0] for name in shown)
+    shown = blocks(ROOT / "README.md", "text")[0].partition("…")[0]
+    assert shown.count("──") > 3 and outputs[0].startswith(shown)
 
 
 def test_the_docs_cypher_and_python_run(tagged):

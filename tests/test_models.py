@@ -14,9 +14,9 @@ from conftest import write
 from huggingface_hub import constants
 
 from graphcat import Progress
-from graphcat.text import hub, models
-from graphcat.text.embedding import Embedder
-from graphcat.text.models import ENGLISH_MODEL, MULTILINGUAL_MODEL, locate, model_identity
+from graphcat.embedding import hub, models
+from graphcat.embedding.encoder import Encoder
+from graphcat.embedding.models import ENGLISH_MODEL, MULTILINGUAL_MODEL, locate, model_identity
 
 NAME, FIRST, SECOND = "someone/model", "1" * 40, "2" * 40
 SMALL = {"tokenizer.json": b"{}", "config.json": b"{}"}
@@ -132,7 +132,7 @@ def test_weights_beside_an_onnx_file_are_fetched_and_used(english, site, folder)
     files = {f"onnx/{f}": (folder / f).read_bytes() for f in ("model.onnx", "model.onnx_data")}
     site.revisions = {FIRST: files | {"tokenizer.json": english.tokenizer.read_bytes()}}
     fetched, whole = (
-        Embedder(name, "en", Progress()).names(["A rocket"])
+        Encoder(name, "en", Progress()).names(["A rocket"])
         for name in (NAME, str(english.tokenizer.parent))
     )
     assert np.array_equal(fetched, whole)

@@ -12,6 +12,7 @@ from conftest import tags_of, texts, write
 from graphcat import Columns, Workspace
 from graphcat.errors import InputError, WouldLoseWork
 from graphcat.store import taxonomies
+from graphcat.store.marker import read_marker
 
 THEIRS = """
 CALL () { MATCH (x) RETURN x, labels(x) AS kind UNION ALL MATCH ()-[x]->() RETURN x, [type(x)] AS kind }
@@ -64,7 +65,7 @@ def test_query_and_browse_work_in_a_database_of_someone_elses_documents(db, cli)
     cli("query", "--write", "CREATE (:Document {id: 'mine'})")
     assert "mine" in cli("query", "MATCH (d:Document) RETURN d.id").stdout
     assert "/browser/" in cli("browse", "--no-open").stdout
-    assert db.marker() is None
+    assert read_marker(db) is None
 
 
 def test_what_a_user_added_moves_with_a_category(pets):

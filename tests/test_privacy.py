@@ -12,8 +12,8 @@ from huggingface_hub import constants
 
 from graphcat import Progress
 from graphcat.cache import cache_folder
-from graphcat.server.jars import fetch_jars
-from graphcat.text.models import ENGLISH_MODEL, locate
+from graphcat.embedding.models import ENGLISH_MODEL, locate
+from graphcat.local_neo4j.jars import fetch_jars
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="strace exists only on Linux")
 

@@ -20,7 +20,7 @@ from conftest import tags_of, texts, write
 
 from graphcat import Progress
 from graphcat.errors import SourceError
-from graphcat.steps.sourcing import open_source
+from graphcat.workspace.sources import open_source
 
 pytestmark = pytest.mark.servers
 

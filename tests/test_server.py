@@ -17,13 +17,13 @@ from neo4j.exceptions import SessionExpired
 from standin import serving
 
 from graphcat import Progress, Workspace
-from graphcat.connection import Connection
 from graphcat.errors import GraphcatError, InputError, ServerError, WouldLoseWork
-from graphcat.server import jars
-from graphcat.server.state import State
+from graphcat.local_neo4j import jars
+from graphcat.local_neo4j.state import State
 from graphcat.store import database
 from graphcat.store.lease import holder
 from graphcat.store.processes import process_space
+from graphcat.workspace.connection import Connection
 
 
 def graphcat(*words):

@@ -12,8 +12,8 @@ from graphcat.sources import Topic, remote, web
 from graphcat.sources.mediawiki import MediaWiki
 from graphcat.sources.opensearch import OpenSearch
 from graphcat.sources.searxng import SearXNG
-from graphcat.steps.sourcing import open_source
 from graphcat.store.formats import open_store
+from graphcat.workspace.sources import open_source
 
 PAGES = {"Cats": "Cats purr and have whiskers.", "Dogs": "Dogs bark and fetch sticks."}
 HTML = {"Content-Type": "text/html"}

@@ -5,12 +5,13 @@ import pytest
 
 from graphcat import Progress
 from graphcat.documents import Document
+from graphcat.embedding.encoder import Encoder
+from graphcat.embedding.models import ENGLISH_MODEL, locate
 from graphcat.sources import Topic
 from graphcat.sources.indexed import IndexedSource
 from graphcat.text.cleaning import own_text
-from graphcat.text.embedding import Embedder
-from graphcat.text.models import ENGLISH_MODEL, locate
 from graphcat.text.passages import MOST_PASSAGES, passages
+from graphcat.text.sentences import sentences
 
 
 def source_of(*texts):
@@ -70,8 +71,8 @@ def test_passages_are_bounded_and_span_the_text():
     assert len(chosen) == MOST_PASSAGES and starts[0] == 0 and starts[-1] > 90_000
 
 
-def test_a_vector_does_not_depend_on_its_company():
-    embedder = Embedder(ENGLISH_MODEL, "en", Progress())
+def test_a_vector_does_not_depend_on_the_others_in_its_batch():
+    embedder = Encoder(ENGLISH_MODEL, "en", Progress())
     together = embedder.documents(["A rocket", "A much longer text about bread. " * 90])
     assert np.array_equal(together[0], embedder.documents(["A rocket"])[0])
 
@@ -82,11 +83,22 @@ def test_converted_weights_agree_with_the_published_onnx_file(folder):
     files = ["model.safetensors", "tokenizer.json", "config.json"]
     snapshot_download("sentence-transformers/all-MiniLM-L6-v2", allow_patterns=files, local_dir="m")
     text = ["The probe reached orbit after seven years."]
-    own, published = (Embedder(m, "en", Progress()).names(text)[0] for m in ("m", ENGLISH_MODEL))
+    own, published = (Encoder(m, "en", Progress()).names(text)[0] for m in ("m", ENGLISH_MODEL))
     assert own @ published > 0.97
 
     (folder / "m/1_Pooling").mkdir()
     (folder / "m/1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
-    assert Embedder("m", "en", Progress()).names(text)[0] @ own < 0.9
+    assert Encoder("m", "en", Progress()).names(text)[0] @ own < 0.9
     (folder / "m/config_sentence_transformers.json").write_text('{"prompts": {"query": "q: "}}')
     assert locate("m", Progress()).query_prefix == "q: "
+
+
+def test_sentences_end_at_full_stops_but_not_at_abbreviations():
+    text = "Dr. Lee paid $3.50, e.g. for tea. Was it hot?\n\nNo heading\n\n很好。不错。"
+    assert sentences(text) == [
+        "Dr. Lee paid $3.50, e.g. for tea.",
+        "Was it hot?",
+        "No heading",
+        "很好。",
+        "不错。",
+    ]

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from conftest import tags_of, texts, write
 
-from graphcat.classifiers.wetzker import kept_children
+from graphcat.corpus.vectors import Sparse, tfidf
+from graphcat.methods.wetzker import kept_children
 from graphcat.store import features
-from graphcat.text.vectors import Sparse, tfidf
 
 
 def unit(vector):

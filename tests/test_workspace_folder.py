@@ -7,8 +7,8 @@ from conftest import ROOT, write
 
 from graphcat import Progress
 from graphcat.errors import ServerError
-from graphcat.server.folder import is_workspace
-from graphcat.server.local import LocalServer
+from graphcat.files.workspace_folder import is_workspace
+from graphcat.local_neo4j.local import LocalServer
 
 COMMANDS = [
     ["status"],

@@ -113,13 +113,12 @@ def review(
     Example: graphcat review -o review.csv
     """
     rows = workspace.review(limit, where=where or (), taxonomy=taxonomy)
-    if listing.format() == "table":
-        rows = [
-            {"id": row["id"], "document": row["title"] or row["text"][:80]}
-            | {key: row[key] for key in ("guess", "confidence")}
-            for row in rows
-        ]
-    listing.write(workspace, rows)
+    brief = (
+        {"id": row["id"], "document": row["title"] or row["text"][:80]}
+        | {"guess": row["guess"], "confidence": row["confidence"]}
+        for row in rows
+    )
+    listing.write(workspace, brief if listing.format() == "table" else rows)
     if listing.output:
         words = ["--file", str(listing.output), *["--taxonomy", taxonomy or ""] * bool(taxonomy)]
         say(

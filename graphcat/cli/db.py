@@ -9,7 +9,7 @@ from graphcat.cli.groups import Opened
 from graphcat.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from graphcat.server.local import Address
+    from graphcat.local_neo4j.local import Address
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 

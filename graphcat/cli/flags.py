@@ -113,7 +113,7 @@ SendWords = Annotated[
     ),
 ]
 Pages = Annotated[int | None, _option("Search results a category [20].", "N", min=1, max=1000)]
-Alpha = Annotated[float | None, _option("Levelwise: lower gives more tags; try 0.2 [inf].", "A")]
+Alpha = Annotated[float | None, _option("Levelwise: lower follows more branches [inf].", "A")]
 Top = Annotated[int | None, _option("At most this many tags a document.", "N", min=1)]
 MinConfidence = Annotated[
     float | None, _option("Leave out tags less sure than this.", "P", min=0, max=1)

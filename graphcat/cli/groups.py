@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
 import typer
 
@@ -80,7 +80,7 @@ def _classifying(
 ) -> dict[str, Any]:
     """Only the options that were given, as the others may be remembered."""
     from graphcat import GraphcatError
-    from graphcat.options import Options
+    from graphcat.options import GivenOptions, Options
 
     every = {
         "method": method and method.value,
@@ -99,7 +99,7 @@ def _classifying(
     given: dict[str, Any] = {name: value for name, value in every.items() if value is not None}
     given |= {"keywords": None} if no_keywords else {}
     try:
-        Options.check(given if new else {"method": Options.method} | given)
+        Options.check(cast(GivenOptions, given if new else {"method": Options.method} | given))
     except GraphcatError as error:
         raise typer.BadParameter(str(error)) from error
     return given | {"new": new, "reset": reset, "refresh_source": refresh_source}

@@ -1,6 +1,6 @@
 """Commands that give tags, keywords and measures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,26 +16,28 @@ if TYPE_CHECKING:
     from graphcat import Workspace
     from graphcat.cli.listing import Listing
     from graphcat.evaluation.measures import Evaluation
+    from graphcat.records import DocumentRecord
 
 
 def write_tags(
     workspace: "Workspace",
     listing: "Listing",
-    records: Iterable[dict[str, Any]],
+    records: Iterable["DocumentRecord"],
     *,
     long: bool,
     columns: list[str] | None = None,
 ) -> None:
-    from graphcat.steps.exporting import flat_rows
+    from graphcat.records import flat_rows
 
     format = listing.format("jsonl")
+    shown: Iterable[Mapping[str, Any]] = records
     if format == "table":
         hidden = {"taxonomy", "tag_id", *(["keywords"] if columns is not None else [])}
         rows = flat_rows(records, [], long=long)
-        records = ({key: value for key, value in row.items() if key not in hidden} for row in rows)
+        shown = ({key: value for key, value in row.items() if key not in hidden} for row in rows)
     elif format == "csv" or long:
-        records = flat_rows(records, workspace.columns() if columns is None else columns, long=long)
-    listing.write(workspace, records, "jsonl")
+        shown = flat_rows(records, workspace.columns() if columns is None else columns, long=long)
+    listing.write(workspace, shown, "jsonl")
 
 
 def export(
@@ -172,8 +174,9 @@ def status(workspace: Opened, listing: Listed) -> None:
     language = f", language {found.language}" if found.language else ""
     show(f"{counted(found.documents, 'document')}, {counted(found.keywords, 'keyword')}{language}")
     for row in found.taxonomies:
-        counts = ", ".join(
-            f"{row[key]:,} {key}" for key in ("tagged", "untagged", "unscored", "corrected")
+        counts = (
+            f"{row['tagged']:,} tagged, {row['untagged']:,} untagged, "
+            f"{row['unscored']:,} unscored, {row['corrected']:,} corrected"
         )
         method = f" ({row['method']})" if row["method"] else ""
         show(

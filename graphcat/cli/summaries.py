@@ -9,10 +9,10 @@ from graphcat.cli.terminal import say, show
 from graphcat.progress import counted, some
 
 if TYPE_CHECKING:
-    from graphcat.steps.classifying import Classified
-    from graphcat.steps.ingesting import Ingested
     from graphcat.taxonomy import Taxonomy
     from graphcat.taxonomy.changes import Changes
+    from graphcat.workspace.ingest import Ingested
+    from graphcat.workspace.tagging import Classified
 
 _TREE_LINES = 80
 

@@ -16,7 +16,7 @@ from graphcat.documents.record import Columns
 from graphcat.files.file import File, Problem, Unreadable, decode, tidy
 from graphcat.files.ownership import is_own_output
 from graphcat.files.tables import column_key
-from graphcat.server.folder import is_workspace
+from graphcat.files.workspace_folder import is_workspace
 
 STANDARD_INPUT = "standard input"
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")

@@ -4,7 +4,7 @@ import csv
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, time
 from pathlib import Path
@@ -14,7 +14,7 @@ from graphcat.errors import InputError
 from graphcat.files.formulas import guard
 from graphcat.files.ownership import note_written
 
-Record = dict[str, Any]
+Record = Mapping[str, Any]
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
 
 

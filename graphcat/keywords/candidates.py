@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from graphcat.corpus.index import Index
 from graphcat.keywords.focus import USUAL_FOCUS
 from graphcat.keywords.lexicon import Lexicon, is_presentable
-from graphcat.text.index import Index
 from graphcat.text.words import common_words, spell
 
 CANDIDATES = 7  # more makes a richer network, but its rarest members then crowd the sequence

@@ -4,8 +4,8 @@ from zlib import crc32
 
 import numpy as np
 
-from graphcat.text.index import Index
-from graphcat.text.vectors import Sparse, inverse_frequency, tfidf, unit
+from graphcat.corpus.index import Index
+from graphcat.corpus.vectors import Sparse, inverse_frequency, tfidf, unit
 
 USUAL_FOCUS = 0.1  # assumed of a word until enough documents say otherwise
 _THEMES, _STARTS = 64, 8191

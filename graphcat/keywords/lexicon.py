@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from graphcat.corpus.index import Index, commonest
 from graphcat.keywords.distances import ngd
 from graphcat.keywords.focus import term_focus
-from graphcat.text.index import Index, commonest
 from graphcat.text.words import common_words, spell
 
 JOIN_BELOW = 0.55  # NGD; higher joins more phrases, and more chance pairs

@@ -1,8 +1,9 @@
 """One document's keyword network, and the sequence that grows through it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -14,6 +15,11 @@ LONGEST = 4
 _ROUNDING = 1e-12  # a path that only equals the direct hop still grows
 
 Edge = tuple[str, str, float, float]  # two keywords, their GCD and their BB
+
+
+class Ranked(NamedTuple):
+    pageranks: dict[str, float]
+    sequence: list[str]
 
 
 def build_network(hits: Mapping[str, int], size: int, options: KeywordOptions) -> list[Edge]:
@@ -49,17 +55,32 @@ def as_graph(keywords: Iterable[str], edges: Iterable[Edge]) -> nx.Graph:
     return graph
 
 
-def pagerank(graph: nx.Graph) -> dict[str, float]:
-    """One iteration from uniform scores (section 3.1.2). Lone nodes share theirs with all."""
-    size, degree = len(graph), dict(graph.degree)
-    lone = sum(not links for links in degree.values())
-    return {
-        node: round(
-            (1 - DAMPING + DAMPING * (lone / size + math.fsum(1 / degree[n] for n in near))) / size,
-            6,
-        )
-        for node, near in graph.adjacency()
-    }
+def pageranks(graphs: Sequence[nx.Graph]) -> list[dict[str, float]]:
+    """One iteration from uniform scores (section 3.1.2), for each of several networks.
+
+    One call on their union is far quicker than a call for each. There, a keyword with no edge is
+    linked to all of its own network, which is where PageRank sends its score.
+    """
+    union: nx.DiGraph = nx.DiGraph()
+    union.add_edges_from(
+        ((number, keyword), (number, other))
+        for number, graph in enumerate(graphs)
+        for keyword, near in graph.adjacency()
+        for other in near or graph
+    )
+    scores = nx.pagerank(union, DAMPING, max_iter=1, tol=math.inf, weight=None)
+    # Rounding twice keeps a score that ends in 5 from depending on the size of the union.
+    return [
+        {k: round(round(scores[number, k] * len(union) / len(graph), 12), 6) for k in graph}
+        for number, graph in enumerate(graphs)
+    ]
+
+
+def sequences_of(networks: Sequence[tuple[Iterable[str], Iterable[Edge]]]) -> list[Ranked]:
+    """For each network, given as its keywords and edges."""
+    graphs = [as_graph(*network) for network in networks]
+    pairs = zip(graphs, pageranks(graphs), strict=True)
+    return [Ranked(ranks, grow(graph, ranks)) for graph, ranks in pairs]
 
 
 def grow(graph: nx.Graph, rank: Mapping[str, float]) -> list[str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphcat.corpus.index import Index
 from graphcat.errors import SourceError
 from graphcat.text.cleaning import own_text
-from graphcat.text.index import Index
 from graphcat.text.words import Analyzer
 
 Group = tuple[str, ...]  # phrases, any of which will do
@@ -43,7 +43,7 @@ class Page:
 
 class Source(ABC):
     name: str  # for people: it holds no credentials
-    identity: str  # changes whenever the answers may
+    identity: str  # changes whenever the replies may
 
     @abstractmethod
     def search(self, topics: Sequence[Topic], limit: int) -> Iterator[list[Page]]:

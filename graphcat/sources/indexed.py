@@ -9,11 +9,11 @@ from functools import cached_property, reduce
 
 import numpy as np
 
+from graphcat.corpus.index import Index
+from graphcat.corpus.vectors import Sparse
 from graphcat.documents import Document
 from graphcat.sources.base import Group, Page, Query, Source, Topic
 from graphcat.text.cleaning import own_text
-from graphcat.text.index import Index
-from graphcat.text.vectors import Sparse
 from graphcat.text.words import Analyzer
 
 _K1, _B = 1.2, 0.3  # BM25's; the usual b of 0.75 favours short pages, which teach little

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from graphcat.errors import SourceError
 from graphcat.progress import Progress
 from graphcat.sources.base import Page, Query, Topic
-from graphcat.sources.remote import Answers, Busy, RemoteSource
+from graphcat.sources.remote import Busy, RemoteSource, ReplyCache
 
 _PASSING = (
     "maxlag",
@@ -32,8 +32,8 @@ _INTROS_AT_ONCE = 20
 class MediaWiki(RemoteSource):
     kind = "mediawiki"
 
-    def __init__(self, url: str, language: str, answers: Answers, progress: Progress) -> None:
-        super().__init__(url, language, answers, progress)
+    def __init__(self, url: str, language: str, replies: ReplyCache, progress: Progress) -> None:
+        super().__init__(url, language, replies, progress)
         self._path = "" if self.url.endswith(".php") else "/api.php"
         if _WIKIMEDIA.search(urlsplit(self.url).hostname or ""):
             # Wikimedia allows 200 requests a minute to those who give a contact, and else 10.
@@ -42,22 +42,22 @@ class MediaWiki(RemoteSource):
                 progress.note("Set GRAPHCAT_CONTACT to your e-mail address for 20 times the pace.")
 
     def _api(self, read: Callable[[Any], Any], **parameters: Any) -> Any:
-        def checked(answer: Any) -> Any:
-            code = answer.get("error", {}).get("code", "")
-            warnings = str(answer.get("warnings", "")).lower()
+        def checked(reply: Any) -> Any:
+            code = reply.get("error", {}).get("code", "")
+            warnings = str(reply.get("warnings", "")).lower()
             if code.startswith(_PASSING) or re.search(r"timed.out|partial", warnings):
                 raise Busy(code or "the search timed out")
             if code:
                 raise SourceError(f"{self.name} refused the request ({code}).")
-            return read(answer)
+            return read(reply)
 
         usual = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
         return self.request("GET", self._path, checked, params=self.parameters | usual | parameters)
 
     @cached_property
     def _site(self) -> dict[str, Any]:
-        def read(answer: Any) -> list[dict[str, Any]]:
-            statistics, extensions = answer["query"]["statistics"], answer["query"]["extensions"]
+        def read(reply: Any) -> list[dict[str, Any]]:
+            statistics, extensions = reply["query"]["statistics"], reply["query"]["extensions"]
             size = statistics["articles"] if statistics["articles"] > 1 else statistics["pages"]
             return [{"size": size, "extensions": [extension["name"] for extension in extensions]}]
 
@@ -94,9 +94,9 @@ class MediaWiki(RemoteSource):
     def _hits(self, questions: list[tuple[str, int]]) -> list[list[tuple[int, str]]]:
         ((query, limit),) = questions
 
-        def read(answer: Any) -> tuple[list[tuple[int, str]], Any]:
-            found = [(hit["pageid"], hit["title"]) for hit in answer["query"]["search"]]
-            return found, answer.get("continue")
+        def read(reply: Any) -> tuple[list[tuple[int, str]], Any]:
+            found = [(hit["pageid"], hit["title"]) for hit in reply["query"]["search"]]
+            return found, reply.get("continue")
 
         hits: list[tuple[int, str]] = []
         more: dict[str, Any] | None = {}
@@ -114,9 +114,9 @@ class MediaWiki(RemoteSource):
             asked = {"prop": "revisions", "rvprop": "content", "rvslots": "main"}
         asked["pageids"] = "|".join(map(str, ids))
 
-        def read(answer: Any) -> tuple[dict[int, str], Any]:
-            pages = answer["query"]["pages"]
-            return {p["pageid"]: text for p in pages if (text := _text(p))}, answer.get("continue")
+        def read(reply: Any) -> tuple[dict[int, str], Any]:
+            pages = reply["query"]["pages"]
+            return {p["pageid"]: text for p in pages if (text := _text(p))}, reply.get("continue")
 
         texts: dict[int, str] = {}
         more: dict[str, Any] | None = {}
@@ -156,8 +156,8 @@ class MediaWiki(RemoteSource):
         )
 
     def _total(self, query: str) -> int:
-        def read(answer: Any) -> list[int]:
-            info = answer["query"].get("searchinfo", {})
+        def read(reply: Any) -> list[int]:
+            info = reply["query"].get("searchinfo", {})
             if "totalhits" not in info or info.get("approximate_totalhits"):
                 raise self._cannot_count()
             return [info["totalhits"]]

@@ -34,15 +34,15 @@ class OpenSearch(RemoteSource):
         }
 
     def _msearch(self, bodies: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        def read(answer: Any) -> list[dict[str, Any]]:
-            for part in answer["responses"]:
+        def read(reply: Any) -> list[dict[str, Any]]:
+            for part in reply["responses"]:
                 if "error" in part and 400 <= part.get("status", 500) < 429:
                     raise SourceError(f"{self.name} refused the search ({part['error']['type']}).")
                 if "error" in part or part["timed_out"] or part["_shards"]["failed"]:
                     raise Busy("some shards failed or timed out")
-            if len(answer["responses"]) != len(bodies):
-                raise Busy("some answers are missing")
-            return [part["hits"] for part in answer["responses"]]
+            if len(reply["responses"]) != len(bodies):
+                raise Busy("some replies are missing")
+            return [part["hits"] for part in reply["responses"]]
 
         lines = "".join("{}\n" + json.dumps(body) + "\n" for body in bodies)
         headers = {"Content-Type": "application/x-ndjson"}

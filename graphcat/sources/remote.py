@@ -1,4 +1,4 @@
-"""What remote sources share: polite requests, and answers that are asked for only once."""
+"""What remote sources share: polite requests, and replies that are asked for only once."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -18,22 +18,22 @@ from graphcat.sources.base import Source
 from graphcat.text.words import Analyzer
 from graphcat.tls import UNTRUSTED, is_untrusted, system_session
 
-TIMEOUT = (5, 30)  # seconds to connect, and to answer
+TIMEOUT = (5, 30)  # seconds to connect, and to reply
 ATTEMPTS = 4
 LONGEST_WAIT = 300  # seconds; a server that asks for more is taken to be down
 _Question = TypeVar("_Question")
 
 
-class Answers(Protocol):
-    """Where a source's answers are kept."""
+class ReplyCache(Protocol):
+    """Where a source's replies are kept."""
 
     def get(self, keys: Sequence[str]) -> dict[str, Any]: ...
 
-    def put(self, source: str, answers: dict[str, Any]) -> None: ...
+    def put(self, source: str, replies: dict[str, Any]) -> None: ...
 
 
 class Busy(Exception):
-    """An answer that is partial, or that asks to be asked again."""
+    """A reply that is partial, or that asks to be asked again."""
 
 
 class RemoteSource(Source):
@@ -42,7 +42,7 @@ class RemoteSource(Source):
     address = ""  # as it is remembered
     lacks = ""  # what a remembered source needs before it can be asked anything new
 
-    def __init__(self, url: str, language: str, answers: Answers, progress: Progress) -> None:
+    def __init__(self, url: str, language: str, replies: ReplyCache, progress: Progress) -> None:
         try:
             parts = urlsplit(url)
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -55,7 +55,7 @@ class RemoteSource(Source):
         self.name = f"{self.kind}:{self.url}"
         self.identity = digest(self.name, language, self.parameters.get("fields"))
         self.language, self.analyzer = language, Analyzer(language)
-        self.answers, self.progress = answers, progress
+        self.replies, self.progress = replies, progress
         self.session = system_session()
         self.session.headers["User-Agent"] = user_agent()
         user = unquote(parts.username or "") or os.environ.get("GRAPHCAT_SOURCE_USERNAME")
@@ -70,15 +70,15 @@ class RemoteSource(Source):
         ask: Callable[[list[_Question]], list[Any]],
         at_once: int = 1,
     ) -> Iterator[Any]:
-        """Each question's answer. Those not yet kept are asked for, and kept as they come."""
+        """Each question's reply. Those not yet kept are asked for, and kept as they come."""
         keys = [digest(self.identity, what, question) for question in questions]
-        known = self.answers.get(keys)
+        known = self.replies.get(keys)
         wanted = {k: q for k, q in zip(keys, questions, strict=True) if k not in known}
         pending = list(wanted)
         for start in range(0, len(pending), at_once):
             some = pending[start : start + at_once]
             fresh = dict(zip(some, ask([wanted[key] for key in some]), strict=True))
-            self.answers.put(self.identity, fresh)
+            self.replies.put(self.identity, fresh)
             known |= fresh
         return (known[key] for key in keys)
 
@@ -87,11 +87,11 @@ class RemoteSource(Source):
         if minutes >= 1:
             self.progress.note(
                 f"Asking {self.name} takes up to {requests_at_most:,} requests, about "
-                f"{minutes:,.0f} min. Answers are kept, so an interrupted run resumes."
+                f"{minutes:,.0f} min. Replies are kept, so an interrupted run resumes."
             )
 
     def request(self, method: str, path: str, read: Callable[[Any], Any], **options: Any) -> Any:
-        """`read` takes the JSON answer apart, and raises Busy to have it asked for again."""
+        """`read` takes the JSON reply apart, and raises Busy to have it asked for again."""
         if self.lacks:
             raise SourceError(f"{self.name} must be asked again. {self.lacks}")
         cause, wait = "", 0.0
@@ -109,7 +109,7 @@ class RemoteSource(Source):
             except Busy as busy:
                 cause = str(busy)
             except (requests.JSONDecodeError, KeyError, TypeError, AttributeError):
-                raise SourceError(f"{self.name} does not answer as {self.kind} does.") from None
+                raise SourceError(f"{self.name} does not reply as {self.kind} does.") from None
             except requests.RequestException as error:  # its text may quote credentials
                 if is_untrusted(error):
                     raise SourceError(f"Cannot ask {self.name}: {UNTRUSTED}") from None
@@ -117,7 +117,7 @@ class RemoteSource(Source):
             if wait > LONGEST_WAIT:
                 cause += f"; it asks for a pause of {wait:.0f} s"
                 break
-        raise SourceError(f"{self.name} gave no full answer ({cause}). Run again later.")
+        raise SourceError(f"{self.name} gave no full reply ({cause}). Run again later.")
 
     def refusal(self, status: int) -> str:
         remedy = "credentials" if status in (401, 403) else "address"

@@ -52,12 +52,12 @@ class SearXNG(RemoteSource):
     def _ask(self, questions: list[tuple[str, int]]) -> list[Any]:
         ((query, number),) = questions
 
-        def read(answer: Any) -> list[Any]:
+        def read(reply: Any) -> list[Any]:
             # Some engine is nearly always down. That matters only if nothing else answered.
             # Suspended engines are listed on every page, so a later empty page is just the end.
-            if number == 1 and not answer["results"] and answer.get("unresponsive_engines"):
+            if number == 1 and not reply["results"] and reply.get("unresponsive_engines"):
                 raise Busy("its engines did not respond")
-            found = [r for r in answer["results"] if r.get("url")]
+            found = [r for r in reply["results"] if r.get("url")]
             return [
                 [[tidy(r.get(key) or "") for key in ("url", "title", "content")] for r in found]
             ]
@@ -78,11 +78,11 @@ class SearXNG(RemoteSource):
 
     def _texts(self, urls: list[str]) -> list[str | None]:
         keys = {url: digest("web page", url) for url in urls}
-        known = self.answers.get(list(keys.values()))
+        known = self.replies.get(list(keys.values()))
         wanted = [url for url in urls if keys[url] not in known]
         with ThreadPoolExecutor(6) as pool:
             for url, text in zip(wanted, pool.map(self.fetch, wanted), strict=True):
                 if text is not None:
-                    self.answers.put(self.identity, {keys[url]: text})
+                    self.replies.put(self.identity, {keys[url]: text})
                     known[keys[url]] = text
         return [known.get(keys[url]) for url in urls]

@@ -102,10 +102,6 @@ class Database:
         if tuple(map(int, re.findall(r"\d+", agent)[1:3])) < OLDEST_SERVER:  # "Neo4j/5.26.30"
             raise ServerError(too_old)
 
-    def marker(self) -> Row | None:
-        """The properties of the Graphcat node, if graphcat has written here."""
-        return self.read("marker")[0]["marker"]
-
     def change_schema(self, cypher: str) -> None:
         with self._session() as session:
             session.execute_write(_create, cypher)

@@ -80,3 +80,28 @@ def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
 
     for batch in batched(doomed, weight=lambda document: document[1]):
         db.transact(partial(work, ids=[id for id, _ in batch]))
+
+
+class Counts(NamedTuple):
+    documents: int
+    with_keywords: int
+    keywords: int
+
+
+def counts(db: Database) -> Counts:
+    return Counts(**db.read("counts")[0])
+
+
+def openings(db: Database, wanted: Sequence[str], length: int) -> list[Document]:
+    rows = db.read("document_openings", ids=list(wanted), length=length)
+    return [Document(row["id"], row["title"] or "", row["text"] or "") for row in rows]
+
+
+def ids_by_hash(db: Database, hashes: Sequence[str]) -> dict[str, str]:
+    """Of several documents with one text, the first."""
+    return {r["hash"]: r["id"] for r in reversed(db.read("documents_by_hash", hashes=list(hashes)))}
+
+
+def has_file(db: Database, place: str, file: str) -> bool:
+    """Whether documents or a taxonomy came from it."""
+    return db.read("has_file", file=file, place=place)[0]["found"]

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from functools import cache
 
 from graphcat.batches import batched
 from graphcat.digests import digest
@@ -13,37 +14,38 @@ from graphcat.progress import Progress
 from graphcat.store import documents, taxonomies
 from graphcat.store.database import Database, Row
 from graphcat.store.lease import lease
-from graphcat.store.models import classifier_slot
+from graphcat.store.marker import Marker, marker_of, note, read_marker
 from graphcat.store.statements import names_in, statement
 
 FORMAT = 2
 
 
+@cache
 def _schema() -> list[str]:
     return [statement(name, "schema") for name in names_in("schema")]
 
 
 def open_store(db: Database, progress: Progress, *, create: bool) -> bool:
     """Leaves the store in the current format. Says whether graphcat has one here."""
-    marker = db.marker()
+    marker = read_marker(db)
     if marker is None and not create:
         return False
-    if marker and marker["format"] not in (1, FORMAT):
+    if marker and marker.format not in (1, FORMAT):
         raise ServerError(
-            f"The store has format {marker['format']}, newer than this graphcat's {FORMAT}. "
+            f"The store has format {marker.format}, newer than this graphcat's {FORMAT}. "
             "Upgrade graphcat."
         )
     if marker and _is_older(marker):
         with lease(db, "upgrade", progress), progress.step("Upgrading the store (once)"):
-            if _is_older(db.marker() or {}):
+            if _is_older(marker_of(db)):
                 _from_format_1(db)
-    elif not marker or marker.get("schema") != digest(_schema()):
+    elif not marker or marker.schema != digest(_schema()):
         _create_schema(db)
     return True
 
 
-def _is_older(marker: Row) -> bool:
-    return marker["format"] == 1 or bool(marker.get("upgrading"))
+def _is_older(marker: Marker) -> bool:
+    return marker.format == 1 or marker.upgrading
 
 
 def _create_schema(db: Database) -> None:
@@ -51,22 +53,26 @@ def _create_schema(db: Database) -> None:
         db.change_schema(cypher)
     db.read("await_indexes")
     db.write("create_marker", format=FORMAT)
-    db.write("set_marker", properties={"schema": digest(_schema())})
+    note(db, schema=digest(_schema()))
 
 
 def _from_format_1(db: Database) -> None:
-    """Only adds properties and indexes, in steps that are safe to repeat after a kill."""
+    """Adds properties and indexes, in steps that are safe to repeat after a kill."""
     # From here on an older graphcat refuses the store. It may hold text that was removed.
-    db.write("set_marker", properties={"format": FORMAT, "upgrading": True, "residue": True})
+    note(db, format=FORMAT, upgrading=True, residue=True)
     for name in names_in("format_1"):
         db.run_in_batches(statement(name, "format_1"))
     _create_schema(db)
     for batch in batched(documents.read(db, documents.entries(db)), weight=_length):
         db.write("set_bodies", rows=[{"id": d.id, "body": d.body_hash} for d in batch])
     for name in taxonomies.listed(db):
-        if classifier_slot(db, name).about():
-            taxonomies.remember(db, name, _options_of(*classifier_slot(db, name).load()))
-    db.write("set_marker", properties={"upgrading": None, "ready": None})
+        taxonomies.note(db, name, gc_fingerprint=taxonomies.load(db, name).fingerprint)
+        if parts := db.read("read_model", kind="classifier", owner=name, data=True):
+            about, model = json.loads(parts[0]["about"]), b"".join(part["data"] for part in parts)
+            run = taxonomies.Run(about["stamp"], about["taxonomy"], about["corrections"])
+            taxonomies.remember(db, name, _options_of(about, model), run)
+    db.write("drop_format_1_models")
+    note(db, upgrading=None, ready=None)
 
 
 def _length(document: Document) -> int:

@@ -10,7 +10,7 @@ from graphcat.identity.plan import Write
 from graphcat.identity.records import Content, Sketch, Spool
 from graphcat.progress import Advance
 from graphcat.store.database import Database, Row, Transaction
-from graphcat.store.documents import drop_edges
+from graphcat.store.documents import drop_edges, openings
 from graphcat.store.values import plain
 
 # What was computed from a text, and is dropped when the text changes.
@@ -36,8 +36,7 @@ class StoredDocuments:
         return found
 
     def openings(self, ids: Sequence[str]) -> dict[str, str]:
-        rows = self.db.read("document_openings", ids=list(ids), length=1000) if self.db else ()
-        return {row["id"]: row["text"] or "" for row in rows}
+        return {d.id: d.text for d in openings(self.db, ids, 1000)} if self.db else {}
 
     def count(self, place: str, file: str | None) -> int:
         statement = "count_place" if file is None else "count_file"

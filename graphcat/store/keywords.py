@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from graphcat.batches import batched
+from graphcat.records import KeywordRecord
 from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
 
 Keyword = tuple[str, str, int]  # key, name, hits
 Edge = tuple[str, str, float, float]
-Ranks = dict[str, tuple[float, int | None]]  # each key's PageRank, and its place in the sequence
+# Takes networks as their keys and edges. Gives each one's PageRanks and sequence.
+Rank = Callable[[list[tuple[list[str], list[Edge]]]], Sequence[tuple[dict[str, float], list[str]]]]
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def write_networks(
     stamp: str,
     keywords: Iterable[Keyword],
     networks: Sequence[Network],
-    rank: Callable[[Iterable[str], Sequence[Edge]], Ranks],
+    rank: Rank,
 ) -> None:
     """Store the networks, extract each again as a subgraph, and store what `rank` makes of it."""
     words = sorted(keywords)
@@ -39,10 +41,16 @@ def write_networks(
         tx.run("merge_keywords", keywords=words, mentioned=True)
         tx.run("write_networks", stamp=stamp, rows=list(map(_row, current)))
         edges = dict(tx.run("read_networks", ids=ids)[0]["networks"])
-        rows = [{"id": n.id, "ranks": rank(n.weights, edges.get(n.id, []))} for n in current]
+        ranked = rank([(list(network.weights), edges.get(network.id, [])) for network in current])
+        rows = [{"id": n.id, "ranks": _ranks(*r)} for n, r in zip(current, ranked, strict=True)]
         tx.run("write_sequences", rows=rows)
 
     db.transact(work)
+
+
+def _ranks(pageranks: dict[str, float], sequence: list[str]) -> Row:
+    places = {key: place for place, key in enumerate(sequence, 1)}
+    return {key: (rank, places.get(key)) for key, rank in pageranks.items()}
 
 
 def _row(network: Network) -> dict[str, Any]:
@@ -55,9 +63,9 @@ def _row(network: Network) -> dict[str, Any]:
     }
 
 
-def read(db: Database, ids: Iterable[str]) -> Iterator[Row]:
+def read(db: Database, ids: Iterable[str]) -> Iterator[KeywordRecord]:
     for batch in batched(ids):
-        yield from db.read("read_keywords", ids=batch)
+        yield from cast(list[KeywordRecord], db.read("read_keywords", ids=batch))
 
 
 def sweep(db: Database) -> None:
@@ -65,3 +73,9 @@ def sweep(db: Database) -> None:
     limit = 20_000
     while db.write("sweep_keywords", limit=limit)[0]["deleted"] == limit:
         pass
+
+
+def tidy(db: Database) -> None:
+    """After edges were made anew: users' properties return to them, and unused keywords go."""
+    db.transact(Transaction.reattach)
+    sweep(db)

@@ -2,36 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import astuple, dataclass
-from typing import Any
+from dataclasses import astuple
 
 from graphcat.batches import batched
-from graphcat.corrections import Correction, Edit, Tag
+from graphcat.corrections import Correction, Edit, StoredTag
 from graphcat.digests import digest
 from graphcat.errors import InputError
+from graphcat.records import Result
 from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.values import plain
 from graphcat.taxonomy import Taxonomy
 
-Answer = tuple[str | None, list[Tag]]  # the guess, and the tags
+Tagging = tuple[str | None, list[StoredTag]]  # the guess, and the tags
 NO_TAG = "(untagged)"
-
-
-@dataclass
-class Result:
-    id: str
-    title: str
-    opening: str
-    fields: dict[str, Any]
-    scored: bool
-    guess: str | None
-    tags: list[Tag]
-    keywords: list[str]
-
-    @property
-    def caption(self) -> str:
-        return self.title or " ".join(self.opening.split())[:100]
 
 
 def mark_prefix(taxonomy: str, stamp: str = "") -> str:
@@ -75,7 +59,7 @@ def write_scored(
     taxonomy: Taxonomy,
     stamp: str,
     hashes: dict[str, str],
-    answers: Mapping[str, Answer],
+    taggings: Mapping[str, Tagging],
 ) -> dict[str, str]:
     """Replace documents' tags, all in one transaction. Returns each one's first tag."""
 
@@ -83,7 +67,7 @@ def write_scored(
         # Read here, so that a correction made during a long run stands too.
         corrected = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
         standing = {
-            id: corrected[id].overrule(*answers[id], taxonomy) if id in corrected else answers[id]
+            id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
             for id in documents.unchanged(tx, hashes)
         }
         _replace(tx, taxonomy.name, standing)
@@ -96,10 +80,11 @@ def write_scored(
     return db.transact(work)
 
 
-def _replace(tx: Transaction, taxonomy: str, answers: Mapping[str, Answer]) -> None:
-    tx.drop("tag_edges", taxonomy=taxonomy, ids=list(answers))
+def _replace(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) -> None:
+    tx.drop("tag_edges", taxonomy=taxonomy, ids=list(taggings))
     rows = [
-        {"id": id, "guess": g, "tags": [list(t) for t in tags]} for id, (g, tags) in answers.items()
+        {"id": id, "guess": g, "tags": [list(t) for t in tags]}
+        for id, (g, tags) in taggings.items()
     ]
     tx.run("write_tags", taxonomy=taxonomy, rows=rows)
 
@@ -168,7 +153,7 @@ def _result(row: Row) -> Result:
         {name: plain(value) for name, value in row["fields"]},
         row["scored"],
         row["guess"],
-        [Tag(*tag[1:]) for tag in sorted(row["tags"], key=lambda tag: tag[0] or 0)],
+        [StoredTag(*tag[1:]) for tag in sorted(row["tags"], key=lambda tag: tag[0] or 0)],
         [name for _, name in sorted(row["keywords"])],
     )
 
@@ -184,3 +169,9 @@ def rolled_up(db: Database, taxonomy: Taxonomy) -> Counter[str | None]:
         for id in (None, *taxonomy.with_ancestors(row["ids"])):
             counts[id] += row["documents"]
     return counts
+
+
+def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
+    """How many documents were scored under this stamp, and how many of those have no tag."""
+    row = db.read("taxonomy_counts", taxonomy=taxonomy, prefix=mark_prefix(taxonomy, stamp))[0]
+    return row["scored"], row["untagged"]

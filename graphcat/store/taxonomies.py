@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
 from graphlib import CycleError
 
 from graphcat.batches import batched
@@ -17,18 +17,48 @@ Corrections = dict[str, Correction]
 _EDGES_AT_ONCE = 20_000
 
 
-def listed(db: Database) -> dict[str, Row]:
-    return {row["name"]: row for row in db.read("list_taxonomies")}
+@dataclass(frozen=True)
+class Run:
+    """What the stored tags were last computed from."""
+
+    stamp: str
+    taxonomy: str  # its fingerprint
+    corrections: str  # theirs
 
 
-def choose(db: Database, name: str | None) -> str:
-    names = list(listed(db))
-    if not names:
+@dataclass(frozen=True)
+class Stored:
+    """A taxonomy without its categories."""
+
+    name: str
+    file: str
+    place: str
+    fingerprint: str | None
+    features: str | None  # the stamp of its FEATURE edges
+    classifying: bool | None  # a classify has begun, and not ended
+    options: Options  # of the last full run
+    run: Run | None
+    models: list[str]  # the stamps of all that it has learnt
+
+
+def listed(db: Database) -> dict[str, Stored]:
+    found = {}
+    for row in db.read("list_taxonomies"):
+        row["options"] = Options.from_json(row["options"]) if row["options"] else Options()
+        row["run"] = row["run"] and Run(*row["run"])
+        row["models"].sort()
+        found[row["name"]] = Stored(**row)
+    return found
+
+
+def choose(db: Database, name: str | None) -> Stored:
+    found = listed(db)
+    if not found:
         raise InputError("There is no taxonomy yet. Add one with `graphcat taxonomy add FILE`.")
-    if name in names or (name is None and len(names) == 1):
-        return name or names[0]
+    if name in found or (name is None and len(found) == 1):
+        return found[name or min(found)]
     cause = f"There is no taxonomy '{name}'" if name else "There are several taxonomies"
-    raise InputError(f"{cause}. Give --taxonomy one of: {', '.join(names)}.")
+    raise InputError(f"{cause}. Give --taxonomy one of: {', '.join(found)}.")
 
 
 def load(db: Database, name: str) -> Taxonomy:
@@ -53,20 +83,14 @@ def note(db: Database, name: str, **properties: object) -> None:
     db.write("set_taxonomy", taxonomy=name, properties=properties)
 
 
-def remembered(db: Database, name: str) -> Options:
-    """The options of the taxonomy's last full run."""
-    saved = listed(db)[name]["options"]
-    return Options.from_json(saved) if saved else Options()
-
-
-def remember(db: Database, name: str, options: Options) -> None:
-    note(db, name, gc_options=options.as_json())
+def remember(db: Database, name: str, options: Options, run: Run) -> None:
+    note(db, name, gc_options=options.as_json(), gc_run=list(astuple(run)))
 
 
 def classify_command(db: Database, name: str, *more: str) -> str:
     """What to suggest to the user, so that no option of the last run is dropped."""
     words = ["graphcat", "classify", *more, *["--taxonomy", name] * (len(listed(db)) > 1)]
-    options = remembered(db, name)
+    options = listed(db)[name].options
     flags = options.as_flags(remembered=False)
     if options.source and is_remote(options.source):
         flags = ["--send-document-words" if flag == "--source-counts" else flag for flag in flags]
@@ -109,7 +133,11 @@ def save(
             if after[id] != c or not staying.issuperset((*c.about, *c.not_about))
         }
         tx.run("create_taxonomy", taxonomy=name, file=file, place=place)
-        tx.run("set_taxonomy", taxonomy=name, properties={"classifying": None})
+        tx.run(
+            "set_taxonomy",
+            taxonomy=name,
+            properties={"classifying": None, "gc_fingerprint": new.fingerprint},
+        )
         if old.ids:
             tx.drop("parent_edges", taxonomy=name, ids=relinked)
         remains = _remove_categories(tx, name, leaving) if leaving else {}
@@ -126,7 +154,7 @@ def save(
             tx.run("set_taxonomy", taxonomy=name, properties={"gc_options": saved})
         tx.reattach()
 
-    options = remembered(db, name) if old.ids else None
+    options = listed(db)[name].options if old.ids else None
     if leaving:
         check(tags.corrections(db, name))
         _drop_computed(db, name, leaving)

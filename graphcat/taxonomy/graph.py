@@ -104,6 +104,10 @@ class Taxonomy:
 
     def without(self, ids: Iterable[str]) -> "Taxonomy":
         gone = self.with_descendants(ids)
+        if not gone:
+            return self
+        if len(gone) == len(self):
+            raise InputError("--exclude leaves no category. Exclude fewer.")
         return Taxonomy(self.name, (c for c in self.categories.values() if c.id not in gone))
 
     def is_catch_all(self, id: str) -> bool:

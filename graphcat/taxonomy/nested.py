@@ -39,6 +39,11 @@ def _read(draft: Draft, language: str) -> None:
             draft, text, data, language
         ):
             return
+    read_nested(draft, data, language)
+
+
+def read_nested(draft: Draft, data: Any, language: str) -> None:
+    file = draft.file
     # The file's own name and version wrap the categories; they are not categories themselves.
     while isinstance(data, dict) and (inner := [k for k in data if k in _CHILDREN]):
         others = [value for key, value in data.items() if key != inner[0]]

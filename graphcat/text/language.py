@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from graphcat.errors import InputError
 
+SAMPLE, OPENING = 300, 1500  # documents, and characters of each, that are enough to tell
 _SURE = 0.9
 _SHORTEST = 4  # words; less is a name or a code more often than a language
 _MIXED = 0.1  # with this share of other languages, an English-only model would fail too many
@@ -29,6 +30,7 @@ def language_code(given: str) -> str:
 
 
 def detect_language(texts: Iterable[str]) -> Language:
+    """Give it the openings of `SAMPLE` documents."""
     import stopwordsiso
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 

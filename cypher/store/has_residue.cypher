@@ -1,1 +1,0 @@
-RETURN EXISTS { (:Graphcat {residue: true}) } AS residue

@@ -1,1 +1,0 @@
-"""Scores in, tags out."""

@@ -1,0 +1,1 @@
+"""What needs no taxonomy: the term index, the vocabulary, and nearest neighbours."""

@@ -1,0 +1,1 @@
+"""Sentence embeddings: the protocol, the ONNX implementation, and model files."""

@@ -1,0 +1,1 @@
+"""The methods. Each owns its fit, and none knows the others."""

@@ -1,0 +1,105 @@
+"""What every method takes and gives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Protocol, Self
+
+import numpy as np
+
+from graphcat.corpus.index import Index
+from graphcat.corpus.vectors import Sparse
+from graphcat.corpus.vocabulary import Vocabulary
+from graphcat.corrections import Correction
+from graphcat.decision import Decision, Limits
+from graphcat.methods.profiles import Profiles
+from graphcat.sources import Source
+from graphcat.sources.indexed import IndexedSource
+from graphcat.taxonomy import Taxonomy
+
+Embed = Callable[[Sequence[str]], np.ndarray]
+
+
+class Graph(Protocol):
+    """What the two papers' methods need from Neo4j, and so only a workspace has."""
+
+    examples: Mapping[str, Sequence[str]]  # documents' ids, by category
+    counts: Source | None  # where hits are counted, if not in the collection
+
+    def propagated_profiles(self, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Sparse: ...
+
+    def sequences(self, ids: Sequence[str]) -> dict[str, list[str]]: ...
+
+
+@dataclass
+class Training:
+    """All that a method may learn from."""
+
+    taxonomy: Taxonomy
+    collection: IndexedSource
+    profiles: Profiles
+    corrections: Mapping[str, Correction]  # by document id
+    embed_documents: Embed  # takes their hashes
+    embed_names: Embed
+    graph: Graph | None = None
+
+
+@dataclass
+class Batch:
+    """Some documents, as the methods see them."""
+
+    index: Index
+    hashes: Sequence[str]
+    embeddings: np.ndarray  # with no columns for methods that use none
+    sequences: Sequence[Sequence[str]]
+    refused: Sequence[set[str]]  # categories that a person has ruled out, with their descendants
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def allowed(self, ids: Sequence[str]) -> np.ndarray:
+        """Documents by these categories: whether the tag may be given."""
+        mask = np.ones((len(self), len(ids)), bool)
+        for row, refused in enumerate(self.refused):
+            if refused:
+                mask[row] = [id not in refused for id in ids]
+        return mask
+
+
+@dataclass
+class Evidence:
+    """The parts of one document's score, from the calculation that decided its tags."""
+
+    scores: dict[str, float]  # by category id
+    words: dict[str, float]  # what each word added to the guess
+    parts: dict[str, float] = field(default_factory=dict)
+    neighbours: dict[str, float] = field(default_factory=dict)  # text hash to similarity
+    direction: np.ndarray | None = None  # passages that point this way favour the guess
+
+
+class Method(ABC):
+    """A fitted method. It is a dataclass of arrays and plain values, so that it can be stored."""
+
+    uses_embeddings: ClassVar[bool] = False
+    uses_sequences: ClassVar[bool] = False
+    needs_graph: ClassVar[bool] = False
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training) -> Self: ...
+
+    def categories(self, taxonomy: Taxonomy) -> list[str]:
+        """Those that can be a guess."""
+        return taxonomy.ids
+
+    @abstractmethod
+    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
+        """Documents by `categories`. None is negative."""
+
+    @abstractmethod
+    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+        """A document's decision never depends on the others in the batch."""
+
+    @abstractmethod
+    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+        """For a batch of one document."""

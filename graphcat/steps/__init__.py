@@ -1,1 +1,0 @@
-"""The jobs behind the commands. Each joins readers, methods and the store."""

@@ -1,0 +1,47 @@
+"""The Graphcat node, which holds what belongs to the whole workspace."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+from graphcat.store.database import Database
+
+
+@dataclass(frozen=True)
+class Marker:
+    format: int
+    schema: str | None = None  # a hash of the statements that made the indexes
+    upgrading: bool = False
+    residue: bool = False  # the store's files may hold text that was removed
+    language: str | None = None  # as the user gave it
+    detected: str | None = None
+    mixed: bool = False
+    detected_from: str | None = None  # the fingerprint of the documents
+    ingesting: Sequence[str] = ()  # paths whose ingest has not ended
+    tables: str | None = None  # the remembered choices of columns
+    refreshed: int = 0  # how often a source's replies were forgotten
+
+
+def read_marker(db: Database) -> Marker | None:
+    """None where graphcat has written nothing."""
+    found = db.read("marker")[0]["marker"]
+    return found and Marker(**{f.name: found[f.name] for f in fields(Marker) if f.name in found})
+
+
+def marker_of(db: Database | None) -> Marker:
+    return (db and read_marker(db)) or Marker(0)
+
+
+def note(db: Database, **changes: str | int | None) -> None:
+    db.write("set_marker", properties=changes)
+
+
+def note_ingest(db: Database, paths: Sequence[str], *, running: bool) -> None:
+    db.write("note_ingest", paths=list(paths), running=running)
+
+
+def is_empty(db: Database) -> bool:
+    return db.read("is_empty")[0]["empty"]
+
+
+def has_clashing_labels(db: Database) -> bool:
+    return db.read("has_clashing_labels")[0]["found"]

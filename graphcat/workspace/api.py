@@ -1,0 +1,495 @@
+"""The Python API: one method a command.
+
+Most modules are imported where they are used, so that a quick command loads only what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from graphcat.corrections import Edit
+from graphcat.documents import Columns, Document
+from graphcat.errors import InputError, WouldLoseWork
+from graphcat.local_neo4j import backup
+from graphcat.local_neo4j.local import Address
+from graphcat.options import GivenOptions, KeywordOptions, Options
+from graphcat.progress import Progress
+from graphcat.records import (
+    CategoryRecord,
+    Cells,
+    DocumentRecord,
+    KeywordRecord,
+    ReviewRecord,
+    TaxonomyRecord,
+    record_of,
+)
+from graphcat.store import documents, features, keywords, marker, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.store.lease import INGESTING, holder, lease
+from graphcat.taxonomy import Taxonomy
+from graphcat.text.language import language_code
+from graphcat.workspace import queries
+from graphcat.workspace.connection import Connection
+from graphcat.workspace.queries import Login
+from graphcat.workspace.status import Status, status
+
+if TYPE_CHECKING:
+    from graphcat.arguments import Text
+    from graphcat.evaluation.measures import Evaluation
+    from graphcat.explanation import Explanation
+    from graphcat.tagger import Tagger
+    from graphcat.taxonomy.changes import Changes
+    from graphcat.workspace.asking import Suggested
+    from graphcat.workspace.corrections import Corrected
+    from graphcat.workspace.ingest import Ingested
+    from graphcat.workspace.taggers import Taggers
+    from graphcat.workspace.tagging import Classified
+
+FilePath = str | Path
+_USUAL = Columns()
+
+
+class Workspace:
+    """Documents, taxonomies and tags: in the folder `home`, or on the server at `uri`."""
+
+    def __init__(
+        self,
+        home: FilePath | None = None,
+        *,
+        uri: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._progress = progress or Progress()
+        self._connection = Connection(home, uri, self._progress)
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @cached_property
+    def _taggers(self) -> Taggers:
+        from graphcat.workspace.taggers import Taggers
+
+        return Taggers(self._progress)
+
+    def _open(self, *, create: bool = False, language: str | None = None) -> Database:
+        code = language and language_code(language)
+        db = self._connection.open(create=create)
+        if code:
+            marker.note(db, language=code)
+        return db
+
+    def _reach(self) -> Database:
+        """The database, even if graphcat has stored nothing in it."""
+        return self._connection.open_if_any() or self._connection.reach()
+
+    def _with(self, taxonomy: str | None) -> tuple[Database, Taxonomy]:
+        db = self._open()
+        return db, taxonomies.load(db, taxonomies.choose(db, taxonomy).name)
+
+    def run(
+        self,
+        taxonomy: FilePath,
+        *paths: FilePath,
+        name: str | None = None,
+        language: str | None = None,
+        columns: Columns = _USUAL,
+        move: Sequence[str] = (),
+        replace: bool = False,
+        edited: bool = False,
+        force: bool = False,
+        sync: bool = False,
+        confirm: Callable[[list[str]], bool] = lambda ids: False,
+        new: bool = False,
+        reset: bool = False,
+        refresh_source: bool = False,
+        **options: Unpack[GivenOptions],
+    ) -> tuple[Changes, Ingested, Classified]:
+        """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
+        from graphcat.documents.finding import require_paths
+        from graphcat.workspace.collection import Collection
+
+        Options.check(options)  # mistakes in these should not wait for a long ingest
+        require_paths(paths)
+        add = partial(
+            self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
+        )
+        # Whichever of the two is refused, neither has changed anything.
+        name = add(name=name, dry_run=True).taxonomy.name
+        ingested = self.ingest(
+            *paths,
+            language=language,
+            columns=columns,
+            replace=replace,
+            edited=edited,
+            sync=sync,
+            confirm=confirm,
+            ignore=[taxonomy],
+            reset=reset,
+        )
+        _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
+        changes = add(name=name)
+        done = self.classify(name, new=new, reset=reset, refresh_source=refresh_source, **options)
+        return changes, ingested, done
+
+    def add_taxonomy(
+        self,
+        path: FilePath,
+        *,
+        name: str | None = None,
+        language: str | None = None,
+        move: Sequence[str] = (),
+        replace: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+    ) -> Changes:
+        """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs."""
+        from graphcat.documents.finding import relative_name
+        from graphcat.taxonomy.changes import compare
+        from graphcat.taxonomy.reading import read_taxonomy
+        from graphcat.workspace.taxonomies import add_taxonomy, name_for
+
+        taxonomy, connection = read_taxonomy(path, name), self._connection
+        db = connection.open_if_any() if dry_run else self._open(create=True)
+        known = marker.marker_of(db)
+        code = language_code(language) if language else known.language or known.detected or "en"
+        if code != "en":
+            taxonomy = read_taxonomy(path, name, code)
+        if db is None:
+            return compare(Taxonomy(taxonomy.name, ()), taxonomy)
+        source = connection.place, relative_name(Path(path), connection.base)
+        taxonomy.name = name or name_for(db, taxonomy, source, connection.base)
+        changes = add_taxonomy(
+            db,
+            taxonomy,
+            source,
+            move,
+            self._progress,
+            replace=replace,
+            force=force,
+            dry_run=dry_run,
+        )
+        if not dry_run:
+            self._open(language=language)
+        return changes
+
+    def taxonomies(self) -> list[TaxonomyRecord]:
+        return self.status().taxonomies
+
+    def taxonomy(self, name: str | None = None) -> Taxonomy:
+        return self._with(name)[1]
+
+    def categories(self, taxonomy: str | None = None) -> list[CategoryRecord]:
+        """Each category, with its count of documents and the pages that it learnt from."""
+        db, chosen = self._with(taxonomy)
+        counts, pages = tags.rolled_up(db, chosen), features.pages(db, chosen.name)
+        return [
+            CategoryRecord(
+                **vars(chosen[id]),  # type: ignore[typeddict-item]
+                path=chosen.path[id],
+                documents=counts[id],
+                pages=pages.get(id, []),
+            )
+            for id in chosen.ids
+        ]
+
+    def remove_taxonomy(self, name: str, *, force: bool = False) -> None:
+        from graphcat.workspace.taxonomies import remove_taxonomy
+
+        remove_taxonomy(self._open(), name, self._progress, force=force)
+
+    def ingest(
+        self,
+        *paths: FilePath,
+        language: str | None = None,
+        columns: Columns = _USUAL,
+        replace: bool = False,
+        edited: bool = False,
+        sync: bool = False,
+        confirm: Callable[[list[str]], bool] = lambda ids: False,
+        ignore: Sequence[FilePath] = (),
+        reset: bool = False,
+        dry_run: bool = False,
+    ) -> Ingested:
+        """Store files and folders. A refusal leaves the store as it was.
+
+        Before `sync` removes corrected documents, or most of a source, it asks `confirm`.
+        """
+        from graphcat.identity.rewrites import Consent
+        from graphcat.workspace.ingest import Request, ingest
+
+        if replace and edited:
+            raise InputError("Give --replace or --edited, not both.")
+        code = language and language_code(language)
+        asking = confirm if sync else None
+        request = Request(paths, columns, Consent(replace, edited), asking, dry_run, reset, ignore)
+        done = ingest(self._connection, request, self._progress)
+        if code and not dry_run:
+            self._open(language=code)
+        return done
+
+    def remove(self, *ids: str) -> None:
+        from graphcat.workspace.ingest import remove
+
+        remove(self._open(), ids, self._progress)
+
+    def classify(
+        self,
+        taxonomy: str | None = None,
+        *,
+        new: bool = False,
+        language: str | None = None,
+        reset: bool = False,
+        refresh_source: bool = False,
+        **options: Unpack[GivenOptions],
+    ) -> Classified:
+        """Learn, then store tags. `options` are the fields of `graphcat.options.Options`.
+
+        The taxonomy remembers `model`, `source` and `exclude`, until `reset`.
+        """
+        from graphcat.workspace.tagging import classify
+
+        Options.check(options)
+        db = self._open(language=language)
+        return classify(
+            db,
+            self._taggers,
+            taxonomy,
+            options,
+            self._progress,
+            new=new,
+            reset=reset,
+            refresh_source=refresh_source,
+        )
+
+    def classify_command(self, taxonomy: str | None = None) -> str:
+        """The command that repeats this taxonomy's last run, with the same options."""
+        db = self._open()
+        return taxonomies.classify_command(db, taxonomies.choose(db, taxonomy).name)
+
+    def tagger(self, taxonomy: str | None = None) -> Tagger:
+        """The Tagger that gave the stored tags. It stays loaded until one of them changes."""
+        return self._taggers.get(self._open(), taxonomy).tagger
+
+    def suggest(
+        self,
+        *paths: FilePath,
+        text: str | None = None,
+        texts: Iterable[Text] | None = None,
+        taxonomy: str | None = None,
+        columns: Columns = _USUAL,
+        send_document_words: bool = False,
+    ) -> Suggested:
+        """Tag files, one text or many texts, without storing anything."""
+        from graphcat.arguments import as_documents
+        from graphcat.workspace.asking import Suggested, suggest, suggest_for_files
+
+        is_blank = isinstance(text, str) and not text.strip()
+        if is_blank or [bool(paths), text is not None, texts is not None].count(True) != 1:
+            raise InputError("Give either files, a text or a list of texts to tag.")
+        given = [] if paths else as_documents([text] if texts is None else texts)
+        tagger = self._taggers.get(self._open(), taxonomy, send_document_words)
+        if not paths:
+            return Suggested(
+                suggest(tagger, (Document(d.text_hash, d.title, d.text) for d in given))
+            )
+        from graphcat.workspace.ingest import stored_choices
+
+        choices = stored_choices(tagger.db, columns)
+        return suggest_for_files(tagger, paths, choices, self._connection.base)
+
+    def keywords(self, *ids: str, options: KeywordOptions | None = None) -> Iterator[KeywordRecord]:
+        """Keyword sequences. Missing ones are built first; with `options`, all are."""
+        db = self._open()
+        documents.require(db, ids)
+        counts = documents.counts(db)
+        if options or counts.with_keywords < counts.documents:
+            from graphcat.workspace.keywords import build_keywords
+
+            with lease(db, "keywords", self._progress):
+                build_keywords(db, options, self._progress)
+        return keywords.read(db, ids or documents.ids(db))
+
+    def explain(
+        self, id: str, *, taxonomy: str | None = None, send_document_words: bool = False
+    ) -> Explanation:
+        from graphcat.workspace.asking import explain
+
+        return explain(self._taggers.get(self._open(), taxonomy, send_document_words), id)
+
+    def correct(
+        self,
+        id: str,
+        *categories: str,
+        add: Sequence[str] = (),
+        refuse: Sequence[str] = (),
+        undo: bool = False,
+        taxonomy: str | None = None,
+    ) -> DocumentRecord:
+        """Replace a document's tags with `categories`, or amend them. Returns it as exported."""
+        from graphcat.workspace.corrections import correct
+
+        db, chosen = self._with(taxonomy)
+        replaced, added, refused = (
+            list(map(chosen.find, names)) for names in (categories, add, refuse)
+        )
+        documents.require(db, [id])
+        edits = [(id, Edit(replaced, added, refused, undo))]
+        correct(db, lambda: self._taggers, chosen, edits, documents.existing(db, [id]))
+        return record_of(next(tags.results(db, chosen.name, [id])), chosen)
+
+    def correct_from(
+        self,
+        path: FilePath,
+        *,
+        action: str = "replace",
+        label_column: str | None = None,
+        columns: Columns = _USUAL,
+        taxonomy: str | None = None,
+    ) -> Corrected:
+        """`action` is what the file's labels mean: replace, add, refuse or undo."""
+        from graphcat.workspace.corrections import correct_from
+
+        db, chosen = self._with(taxonomy)
+        return correct_from(db, lambda: self._taggers, chosen, path, label_column, columns, action)
+
+    def review(
+        self,
+        limit: int = 20,
+        *,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+        replacing: FilePath | None = None,
+    ) -> list[ReviewRecord]:
+        """Refuses if the file that these rows are `replacing` holds answers not yet applied."""
+        from graphcat.workspace.asking import review
+
+        if replacing:
+            self.check_output(replacing)
+        return review(self._taggers.get(self._open(), taxonomy), limit, where)
+
+    def export(
+        self, *, where: Sequence[str] = (), taxonomy: str | None = None
+    ) -> Iterator[DocumentRecord]:
+        from graphcat.workspace.results import selected
+
+        db, chosen = self._with(taxonomy)
+        return (record_of(result, chosen) for result in selected(db, chosen.name, where))
+
+    def columns(self) -> list[str]:
+        """The user's own columns, over all documents."""
+        return tags.columns(self._open())
+
+    def has_ingested(self, path: FilePath) -> bool:
+        """Whether documents or a taxonomy came from this file."""
+        from graphcat.documents.finding import relative_name
+
+        name = relative_name(Path(path), self._connection.base)
+        return documents.has_file(self._open(), self._connection.place, name)
+
+    def check_output(
+        self, path: FilePath, inputs: Sequence[FilePath | None] = (), *, overwrite: bool = False
+    ) -> None:
+        """Refuses a path that holds an input or, unless `overwrite`, anything of a person's."""
+        from graphcat.workspace.outputs import check_output
+
+        check_output(self._connection, Path(path), inputs, overwrite)
+
+    def evaluate(
+        self,
+        gold: FilePath | None = None,
+        *,
+        label_column: str | None = None,
+        columns: Columns = _USUAL,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> Evaluation:
+        from graphcat.workspace.results import evaluate
+
+        return evaluate(*self._with(taxonomy), gold, label_column, columns, where)
+
+    def report(
+        self,
+        *,
+        evaluation: Evaluation | None = None,
+        by: str | None = None,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> str:
+        """One self-contained HTML page."""
+        from graphcat.web.report.page import render
+        from graphcat.workspace.results import summarise
+
+        return render(summarise(*self._with(taxonomy), by, where), evaluation)
+
+    def status(self) -> Status:
+        return status(self._open())
+
+    def query(
+        self,
+        query: str,
+        parameters: Cells | None = None,
+        *,
+        write: bool = False,
+        taxonomy: str | None = None,
+    ) -> list[Cells]:
+        """A ready query by its name, or free Cypher."""
+        db = self._open() if queries.is_ready_query(query) else self._reach()
+        return queries.query(db, query, parameters or {}, taxonomy, write)
+
+    def browse(self, target: str | None = None, *, taxonomy: str | None = None) -> Login:
+        """The link that opens Neo4j Browser on a category or a document, and how to log in."""
+        db, user = self._reach(), self._connection.user
+        page, password = self._connection.browser()
+        return Login(queries.browser_link(db, page, user, target, taxonomy), user, password)
+
+    def db_start(self) -> Address:
+        """Start the local server, and keep it running until `db_stop`."""
+        return self._connection.server.start(pinned=True)
+
+    def db_stop(self) -> bool:
+        self.close()
+        return self._connection.server.stop()
+
+    def db_status(self) -> Address | None:
+        return self._connection.server.address()
+
+    def db_dump(self, path: FilePath, force: bool = False) -> None:
+        """Write the whole database to a file, without the text that graphcat has removed."""
+        server = self._connection.server
+        backup.check_target(server, Path(path), force)
+        db = self._open()
+        self._require_idle(db)
+        residue = marker.marker_of(db).residue
+        self.close()
+        backup.dump(server, Path(path), force=force, fresh=residue)
+
+    def db_purge(self) -> None:
+        """Rebuild the store, so that no file of the workspace holds anything that was deleted."""
+        server = self._connection.server
+        self._require_idle(self._open())
+        self.close()
+        backup.purge(server)
+
+    def db_restore(self, path: FilePath, *, force: bool = False) -> None:
+        server = self._connection.server
+        if not Path(path).is_file():
+            raise InputError(f"{path}: no such file. Check the path.")
+        if server.exists and not force and not marker.is_empty(self._open()):
+            raise WouldLoseWork(
+                f"{server.workspace} holds data. Restore into another --home, or add --force."
+            )
+        self.close()
+        backup.restore(server, Path(path))
+
+    def _require_idle(self, db: Database) -> None:
+        if other := holder(db) or holder(db, INGESTING):
+            raise InputError(f"{other} is running. Wait for it to end.")

@@ -1,0 +1,98 @@
+"""Asks a loaded Tagger about texts: for their tags, for its reasons, or for what to check."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graphcat.batches import batched
+from graphcat.corrections import Correction
+from graphcat.documents import Document
+from graphcat.documents.choices import Choices
+from graphcat.explanation import Explanation, highest
+from graphcat.files.file import Problem
+from graphcat.methods.adaptive.classifier import Adaptive
+from graphcat.records import DocumentRecord, Result, ReviewRecord, record_of
+from graphcat.store import documents, features, tags, taxonomies
+from graphcat.workspace.results import selected
+from graphcat.workspace.taggers import StoredTagger
+
+
+@dataclass
+class Suggested:
+    records: list[DocumentRecord]  # as `export` gives them, less keywords
+    skipped: list[Problem] = field(default_factory=list)
+
+
+def suggest(tagger: StoredTagger, texts: Iterable[Document]) -> list[DocumentRecord]:
+    records = []
+    for batch in batched(texts, 250, lambda document: len(document.text)):
+        for d, (guess, found) in zip(batch, tagger.taggings(tagger.batch(batch)), strict=True):
+            result = Result(d.id, d.title, "", d.fields, True, guess, found, [])
+            records.append(record_of(result, tagger.taxonomy))
+    return records
+
+
+def suggest_for_files(
+    tagger: StoredTagger, paths: Sequence[str | Path], choices: Choices, base: Path
+) -> Suggested:
+    from graphcat.documents.finding import find_files
+    from graphcat.documents.reading import nothing_read, read_texts
+
+    skipped: list[Problem] = []
+    with find_files(paths, choices.given) as files, tagger.progress.step("Tagging"):
+        if records := suggest(tagger, read_texts(files, choices, base, skipped)):
+            return Suggested(records, skipped)
+    raise nothing_read(paths, skipped)
+
+
+def explain(tagger: StoredTagger, id: str) -> Explanation:
+    """The Tagger's explanation, with what is stored about the document."""
+    db, taxonomy, path = tagger.db, tagger.taxonomy, tagger.taxonomy.path
+    documents.require(db, [id])
+    (document,), (result,) = documents.by_id(db, [id]), tags.results(db, taxonomy.name, [id])
+    correction = tags.corrections(db, taxonomy.name).get(id, Correction())
+    found, neighbours = tagger.tagger.explain_batch(document, tagger.batch([document], correction))
+    reasons = [f"A person tagged it {path[id]}." for id in correction.about]
+    reasons += [f"A person ruled out {path[id]}." for id in correction.not_about]
+    if not result.scored and not correction:
+        command = taxonomies.classify_command(db, taxonomy.name, "--new")
+        reasons.append(f"It is not scored yet: run `{command}`. This is a preview.")
+    found.title, found.reasons = result.caption, reasons + found.reasons * (not correction.only)
+    found.tags = [(path[tag.id], tag.confidence, tag.method) for tag in result.tags]
+    nearest = dict(highest(neighbours, 5))
+    ids = documents.ids_by_hash(db, list(nearest))
+    similarity = {ids[key]: value for key, value in nearest.items() if key in ids}
+    found.similar = [
+        (r.id, r.caption, path[r.tags[0].id] if r.tags else tags.NO_TAG, similarity[r.id])
+        for r in tags.results(db, taxonomy.name, similarity)
+    ]
+    pages = features.pages(db, taxonomy.name)
+    found.pages = next((pages[id] for id in pages if path[id] == found.guess), [])
+    return found
+
+
+def review(tagger: StoredTagger, limit: int, where: Sequence[str]) -> list[ReviewRecord]:
+    """The documents whose answers would teach the most."""
+    db, taxonomy = tagger.db, tagger.taxonomy
+    corrected = tags.corrections(db, taxonomy.name)
+    confidence = {
+        result.id: result.tags[0].confidence if result.tags else 0.0
+        for result in selected(db, taxonomy.name, where)
+        if result.id not in corrected
+    }
+    ids = sorted(confidence, key=lambda id: (confidence[id], id))
+    if isinstance(model := tagger.tagger.model_.method, Adaptive):
+        by_hash = {e.hash: e.id for e in reversed(documents.entries(db)) if e.id in confidence}
+        ids = [by_hash[text_hash] for text_hash in model.worth_asking(by_hash.keys(), limit)] + ids
+    return [
+        {
+            "id": result.id,
+            "title": result.title,
+            "text": " ".join(result.opening.split()),
+            "guess": taxonomy.path[result.guess] if result.guess else "",
+            "tagged": "; ".join(taxonomy.path[tag.id] for tag in result.tags),
+            "confidence": confidence[result.id] or None,
+            "correct": "",
+        }
+        for result in tags.results(db, taxonomy.name, list(dict.fromkeys(ids))[:limit], 500)
+    ]

@@ -1,0 +1,105 @@
+"""Reaches a workspace's database: its own Neo4j, or the server that the user named."""
+
+import os
+import shutil
+import socket
+import threading
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from graphcat.digests import digest
+from graphcat.errors import InputError, ServerError
+from graphcat.local_neo4j.local import FREE_BYTES, LocalServer
+from graphcat.progress import Progress
+from graphcat.store.database import Database
+from graphcat.store.formats import open_store
+from graphcat.store.marker import has_clashing_labels, read_marker
+
+
+class Connection:
+    def __init__(self, home: str | Path | None, uri: str | None, progress: Progress) -> None:
+        # NEO4J_URI is never followed: it is often set for another project.
+        self.uri = uri or (None if home else os.environ.get("GRAPHCAT_URI"))
+        folder = Path(home or os.environ.get("GRAPHCAT_HOME") or ".graphcat").expanduser()
+        self._server = LocalServer(folder, progress)
+        self.user = os.environ.get("NEO4J_USERNAME", "neo4j") if self.uri else "neo4j"
+        self.base = Path.cwd() if self.uri else self._server.workspace.parent
+        # Many people, in many folders, may share a server. Each names files from their own place.
+        self.place = digest(socket.gethostname(), str(self.base.resolve())) if self.uri else ""
+        self._progress, self._connecting = progress, threading.Lock()
+        self._db: Database | None = None
+
+    @property
+    def server(self) -> LocalServer:
+        if self.uri:
+            raise InputError("`db` commands are for graphcat's own server, not one at --uri.")
+        return self._server
+
+    def open(self, *, create: bool = False) -> Database:
+        """The database, with graphcat's store in it. Only `create` writes to someone's server."""
+        db = self.reach(create=create)
+        if open_store(db, self._progress, create=not self.uri):
+            return db
+        if not create:
+            raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
+        if has_clashing_labels(db) and not read_marker(db):
+            raise ServerError(
+                f"The database at {self.uri} holds Document, Category or Keyword nodes that are "
+                "not graphcat's. Use an empty database."
+            )
+        open_store(db, self._progress, create=True)
+        return db
+
+    def open_if_any(self) -> Database | None:
+        """The same as `open`, unless graphcat has stored nothing yet."""
+        exists = (self.uri or self.server.exists) and read_marker(self.reach())
+        return self.open() if exists else None
+
+    def reach(self, *, create: bool = False) -> Database:
+        """The database, whatever it holds."""
+        with self._connecting:
+            if self._db is None or not (self.uri or self.server.is_at(self._db.uri)):
+                self.close()
+                self._db = self._connect(create)
+            return self._db
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def browser(self) -> tuple[str, str | None]:
+        """Browser's address, and the password if it is graphcat's own."""
+        if not self.uri:
+            address = self.server.start()
+            return address.browser, address.password
+        parts = urlsplit(self.uri)
+        host = parts.netloc.removesuffix(f":{parts.port}")
+        if host.endswith(".databases.neo4j.io"):
+            return f"https://{host}", None
+        return f"https://{host}:7473" if "+s" in parts.scheme else f"http://{host}:7474", None
+
+    def _connect(self, create: bool) -> Database:
+        if self.uri:
+            password = os.environ.get("NEO4J_PASSWORD")
+            auth = (self.user, password) if password else None
+            return Database(self.uri, auth, os.environ.get("NEO4J_DATABASE") or None)
+        if not create and not self.server.exists:
+            raise InputError(
+                f"There is no workspace at {self.server.workspace}. Begin with "
+                "`graphcat run TAXONOMY DOCUMENTS`, or name one with --home."
+            )
+        address = self.server.start()
+        login = (self.user, address.password)
+        # A local server that has died does not come back by itself, so waiting long is no use.
+        return Database(address.uri, login, "neo4j", self._diagnose, retry_seconds=6)
+
+    def _diagnose(self) -> str | None:
+        if shutil.disk_usage(self.server.home).free < FREE_BYTES:
+            self.server.kill()  # Neo4j takes no more writes until it has been restarted
+            return (
+                f"The disk that holds {self.server.workspace} is full. Free some space; run again."
+            )
+        if not self.server.address():
+            return "Neo4j stopped unexpectedly. What was stored is safe; run again to continue."
+        return None

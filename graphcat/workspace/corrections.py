@@ -1,0 +1,123 @@
+"""Records people's decisions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphcat.corrections import Edit
+from graphcat.documents import Columns
+from graphcat.documents.columns import cell_text
+from graphcat.documents.labels import Labelled, read_labels
+from graphcat.errors import InputError
+from graphcat.files.formulas import unguard
+from graphcat.files.ownership import REVIEW_COLUMNS, note_written
+from graphcat.identity.likeness import Likeness
+from graphcat.store import tags, taxonomies
+from graphcat.store.database import Database, Transaction
+from graphcat.store.ingests import StoredDocuments
+from graphcat.taxonomy import Taxonomy
+from graphcat.workspace.ingest import stored_choices
+from graphcat.workspace.labels import Labels
+
+if TYPE_CHECKING:
+    from graphcat.workspace.taggers import Taggers
+
+_YES = ("ok", "yes", "y", "true", "1")
+_CROSSES = ("x", "×", "✗", "✘")
+_NO = ("no", "n", "none", "wrong")
+
+
+@dataclass
+class Corrected:
+    changed: int
+    skipped: list[str] = field(default_factory=list)
+
+
+def correct(
+    db: Database,
+    taggers: "Callable[[], Taggers]",
+    taxonomy: Taxonomy,
+    edits: Sequence[tuple[str, Edit]],
+    hashes: dict[str, str],
+) -> int:
+    changed = tags.edit_corrections(db, taxonomy, edits, hashes)
+    # A replaced document's tags are settled. The others get what the stored model now says.
+    open_ids = {id for id, correction in changed.items() if not correction.only}
+    stored = taxonomies.choose(db, taxonomy.name)
+    is_learnt = stored.run and stored.run.taxonomy == taxonomy.fingerprint
+    if open_ids and is_learnt and not stored.options.source_counts:
+        from graphcat.workspace.collection import Collection
+
+        tagger = taggers().get(db, taxonomy.name)
+        collection = Collection(db, tagger.progress)
+        entries = [entry for entry in collection.entries if entry.id in open_ids]
+        tagger.store_tags(collection, entries, embed=True)
+        db.transact(Transaction.reattach)
+    return len(changed)
+
+
+def correct_from(
+    db: Database,
+    taggers: "Callable[[], Taggers]",
+    taxonomy: Taxonomy,
+    path: str | Path,
+    label_column: str | None,
+    columns: Columns,
+    action: str,
+) -> Corrected:
+    """`action` is what the label column means: replace, add, refuse or undo."""
+    labels = Labels(taxonomy)
+    choices = stored_choices(db, columns)
+    rows = labels.known(
+        db, read_labels(path, label_column, choices, optional=action == "undo", actions=True)
+    )
+    others = _about_other_texts(db, rows)
+    replaced: dict[str, list[str]] = {}
+    edits = []
+    for row in rows:
+        problems = len(labels.skipped)
+        edit = Edit(undo=True) if action == "undo" else _edit(row, labels, action)
+        if edit != Edit() and row.place in others:
+            labels.skipped.append(
+                f"{row.place}: '{row.id}' no longer has this row's text. Review it again."
+            )
+        if len(labels.skipped) > problems or edit == Edit():
+            continue  # half of a row's labels would be a decision that nobody made
+        if edit.replace:  # a document may have a row for each of its labels
+            replaced.setdefault(row.id, []).extend(edit.replace)
+            edit = replace(edit, replace=replaced[row.id])
+        edits.append((row.id, edit))
+    if labels.skipped and not edits:
+        raise InputError(f"No correction could be used. {labels.skipped[0]}")
+    changed = correct(db, taggers, taxonomy, edits, {id: labels.hashes[id] for id, _ in edits})
+    if not labels.skipped and rows and rows[0].record.keys() == set(REVIEW_COLUMNS):
+        note_written(Path(path))  # its answers are stored, so the next review may take its place
+    return Corrected(changed, labels.skipped)
+
+
+def _about_other_texts(db: Database, rows: Sequence[Labelled]) -> set[str]:
+    """The places of the rows that show another text than the document of that id now has."""
+    shown = [row for row in rows if cell_text(row.record.get("text")) and not row.document]
+    stored = StoredDocuments(db).openings([row.id for row in shown])
+    new = [unguard(cell_text(row.record["text"]))[:500] for row in shown]
+    old = [" ".join(stored.get(row.id, "").split())[:500] for row in shown]
+    likeness = Likeness(old, new)
+    pairs = zip(shown, old, new, strict=True)
+    return {
+        row.place for row, before, after in pairs if before and not likeness.is_edit(before, after)
+    }
+
+
+def _edit(row: Labelled, labels: Labels, action: str) -> Edit:
+    cells = {"replace": None, "add": row.record.get("add"), "refuse": row.record.get("not")}
+    answer = cell_text(row.cell).lower()
+    is_verdict = "guess" in row.record and not labels.taxonomy.matches(answer)
+    if is_verdict and answer in _CROSSES:
+        labels.skipped.append(f"{row.place}: '{answer}' may mean right or wrong. Write ok or no.")
+    elif is_verdict and answer in _YES + _NO:
+        cells[action if answer in _YES else "refuse"] = row.record["guess"]  # a filled-in review
+    else:
+        cells[action] = row.cell or cells[action]
+    found = {name: labels.categories(row.place, cell) for name, cell in cells.items()}
+    return Edit(**found, undo=cell_text(row.record.get("undo")).lower() in _YES + _CROSSES)

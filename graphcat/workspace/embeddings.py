@@ -1,0 +1,105 @@
+"""Embeds each stored text once."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphcat.batches import batched
+from graphcat.digests import digest
+from graphcat.embedding.encoder import Encoder
+from graphcat.packing import pack, unpack
+from graphcat.progress import Progress
+from graphcat.store import documents, embeddings
+from graphcat.store.database import Database
+from graphcat.store.documents import Entry
+from graphcat.store.models import Note, Slot
+from graphcat.text.cleaning import own_text
+
+_AT_ONCE = 250
+
+
+@dataclass
+class _Names:
+    texts: list[str]
+    vectors: np.ndarray
+
+
+@dataclass(frozen=True)
+class _NamesNote(Note):
+    embedder: str
+
+
+class Embeddings:
+    def __init__(self, db: Database, encoder: Encoder, progress: Progress) -> None:
+        self.db, self.encoder, self.progress = db, encoder, progress
+        self.identity = encoder.identity
+
+    def read(self, hashes: Sequence[str]) -> np.ndarray:
+        """A text that another command has changed meanwhile gets zeros; its tags are not stored."""
+        found = embeddings.read(self.db, self.identity, hashes)
+        blank = 0 * (next(iter(found.values())) if found else self.encoder.names([""])[0])
+        return np.array([found.get(text_hash, blank) for text_hash in hashes])
+
+    def names(self, texts: Sequence[str], taxonomy: str) -> np.ndarray:
+        """Categories' phrasings. They are kept, so an edit embeds only the new ones."""
+        slot, known = Slot(self.db, _NamesNote, "names", taxonomy), {}
+        if (loaded := slot.load()) and loaded[0].embedder == self.identity:
+            stored = unpack(_Names, loaded[1])
+            known = dict(zip(stored.texts, stored.vectors, strict=True))
+        fresh = [text for text in texts if text not in known]
+        with self.progress.step("Embedding category names", len(fresh)) as advance:
+            for batch in batched(fresh):
+                known |= dict(zip(batch, self.encoder.names(batch), strict=True))
+                advance(len(batch))
+        vectors = np.array([known[text] for text in texts])
+        if fresh:
+            note = _NamesNote(digest(self.identity, texts), self.identity)
+            slot.save(note, pack(_Names(list(texts), vectors), compress=False))
+        return vectors
+
+    def complete(self, entries: Sequence[Entry]) -> None:
+        """Embed those of the documents that need it."""
+        with self.meanwhile(entries):
+            pass
+
+    @contextmanager
+    def meanwhile(self, entries: Sequence[Entry]) -> Iterator[None]:
+        """The same while the block runs. Its end waits for them."""
+        missing = list({e.hash: e for e in entries if e.embedded != self.identity}.values())
+        if not missing:
+            yield
+            return
+        self.encoder.load()  # a model that cannot be had fails before any other work
+        stop = threading.Event()
+        with ThreadPoolExecutor(1) as pool:
+            work = pool.submit(self._embed, missing, stop)
+            try:
+                yield
+                work.result()
+            finally:
+                stop.set()
+
+    def _embed(self, missing: list[Entry], stop: threading.Event) -> None:
+        with (
+            self.progress.step("Embedding", len(missing)) as advance,
+            ThreadPoolExecutor(1) as pool,
+        ):
+            writing = None
+            for batch in batched(missing, _AT_ONCE, lambda entry: entry.length * 4):
+                if stop.is_set():
+                    break
+                vectors = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
+                fresh = list(documents.read(self.db, (e for e in batch if e.hash not in vectors)))
+                if fresh:
+                    made = self.encoder.documents([own_text(d.title, d.text) for d in fresh])
+                    vectors |= {d.text_hash: vector for d, vector in zip(fresh, made, strict=True)}
+                if writing:
+                    writing.result()
+                writing = pool.submit(embeddings.write, self.db, self.identity, vectors)
+                advance(len(batch))
+            if writing:
+                writing.result()

@@ -1,0 +1,209 @@
+"""Reads files, plans what they change, and only then writes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graphcat.documents import Columns, Document
+from graphcat.documents.choices import Choices
+from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name
+from graphcat.documents.reading import nothing_read, origin_of, read_documents
+from graphcat.errors import WouldLoseWork
+from graphcat.files.file import File, Problem
+from graphcat.identity.catalog import Catalog, is_under
+from graphcat.identity.plan import Plan, plan_ingest
+from graphcat.identity.records import Content, Incoming, Sketch, Spool
+from graphcat.identity.rewrites import Consent
+from graphcat.progress import Progress, counted, some
+from graphcat.store import documents, ingests, keywords, marker
+from graphcat.store.database import Database
+from graphcat.store.ingests import StoredDocuments
+from graphcat.store.lease import INGESTING, lease
+from graphcat.workspace.connection import Connection
+
+Confirm = Callable[[list[str]], bool]
+
+
+@dataclass
+class Ingested:
+    new: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    moved: int = 0  # to another id
+    blank: int = 0  # rows with no title and no text
+    skipped: list[Problem] = field(default_factory=list)
+    # Each document's fate: "add", "change", "move" or "remove"; its id; and its id before a move.
+    actions: list[tuple[str, str, str]] = field(default_factory=list, repr=False)
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: Sequence[str | Path]
+    columns: Columns
+    consent: Consent
+    sync: Confirm | None  # is asked before corrected documents, or most of a source, are removed
+    dry_run: bool = False
+    reset: bool = False
+    ignore: Sequence[str | Path] = ()
+
+
+def stored_choices(db: Database | None, columns: Columns) -> Choices:
+    return Choices.load(columns, marker.marker_of(db).tables)
+
+
+def ingest(connection: Connection, request: Request, progress: Progress) -> Ingested:
+    ignored = list(map(Path, request.ignore))
+    with find_files(request.paths, request.columns, ignored) as files, closing(Spool()) as spool:
+        db = connection.open_if_any() if request.dry_run else connection.open(create=True)
+        return _Ingest(db, connection, request, spool, progress).run(files)
+
+
+def remove(db: Database, ids: Sequence[str], progress: Progress) -> None:
+    with lease(db, "remove", progress, INGESTING):
+        documents.require(db, ids)
+        documents.remove(db, [(d.id, d.bytes) for d in StoredDocuments(db).find("ids", ids)])
+    keywords.sweep(db)
+
+
+class _Ingest:
+    def __init__(
+        self,
+        db: Database | None,
+        connection: Connection,
+        request: Request,
+        spool: Spool,
+        progress: Progress,
+    ) -> None:
+        self.db, self.request, self.spool, self.progress = db, request, spool, progress
+        self.base, self.place = connection.base, connection.place
+        self.stored = StoredDocuments(db)
+        self.skipped: list[Problem] = []
+        self.doubtful: set[str] = set()  # files and folders that could not be read in full
+        given = (Path(p).resolve() if Path(p).is_dir() else Path(p) for p in request.paths)
+        self.roots = [
+            STANDARD_INPUT if str(p) == "-" else relative_name(p, self.base) for p in given
+        ]
+
+    def run(self, files: Sequence[File | Problem]) -> Ingested:
+        request, db = self.request, None if self.request.dry_run else self.db
+        choices = stored_choices(self.db, request.columns)
+        choices.reset, choices.stored_texts = request.reset, self.stored.openings
+        choices.replacing = request.consent.replace
+        remembered = choices.saved()
+        rows = self._read(files, choices)
+        with lease(db, "ingest", self.progress, INGESTING) if db else nullcontext():
+            catalog = Catalog(self.stored, self.spool, self.base, self.place)
+            plan = plan_ingest(catalog, rows, self.roots, request.consent)
+            self._skip_unmatched(plan)
+            if len(plan.unmatched) == len(rows) and (self.skipped or not request.sync):
+                raise nothing_read(request.paths, self.skipped)
+            gone = self._gone(catalog, request.sync) if request.sync else []
+            if db:
+                with self._noted(db):
+                    self._apply(db, plan, gone)
+                if choices.saved() != remembered:
+                    marker.note(db, tables=choices.saved())
+        return self._summary(plan, {sketch.id for sketch in gone})
+
+    def _read(self, files: Sequence[File | Problem], choices: Choices) -> list[Incoming]:
+        rows = []
+        with self.progress.step("Reading documents") as advance:
+            for file in files:
+                if isinstance(file, Problem):
+                    self.skipped.append(file)
+                    self.doubtful.add(relative_name(Path(file.place), self.base))
+                    continue
+                for item in read_documents(file, choices, self.base, self.progress):
+                    if isinstance(item, Problem):
+                        self.skipped.append(item)
+                        self.doubtful.add(origin_of(file, self.base))
+                    else:
+                        rows.append(self._spooled(item))
+                        advance(1)
+        return rows
+
+    def _spooled(self, d: Document) -> Incoming:
+        offset = self.spool.put(Content(d.title, d.text, d.fields))
+        return Incoming(Sketch.of(d, self.place), d.layout, offset, d.incomplete)
+
+    def _skip_unmatched(self, plan: Plan) -> None:
+        for row in plan.unmatched:
+            if row.layout and not _is_blank_answer(row):
+                cause = f"the row '{row.sketch.id}' has no text, and no such document is stored."
+                self.skipped.append(Problem(row.layout.name, cause))
+
+    def _gone(self, catalog: Catalog, confirm: Confirm) -> list[Sketch]:
+        """The stored documents from these paths that the ingest has not seen."""
+        gone: dict[str, Sketch] = {}
+        doubts, spared = [], set[str]()
+        for root in self.roots:
+            known = [(s, s.stored) for s in catalog.under(root, self.place) if s.stored]
+            missing: dict[str, Sketch] = {}
+            for slot, stored in known:
+                if not slot.updates:
+                    unread = {name for name in self.doubtful if is_under(slot.now.file, name)}
+                    spared |= unread
+                    missing |= {} if unread else {stored.id: stored}
+            if 2 * len(missing) > len(known):
+                doubts.append(
+                    f"{len(missing):,} of the {len(known):,} documents from {root} are gone"
+                )
+            gone |= missing
+        if spared:
+            self.progress.note(
+                f"--sync removes nothing from {some(sorted(spared))}, as it was not read in full."
+            )
+        corrected = sorted(id for id, sketch in gone.items() if sketch.corrected)
+        asked = sorted(gone) if doubts else corrected
+        doubts += [f"corrections would go with {some(corrected)}"] * bool(corrected)
+        if doubts:
+            reasons = ", and ".join(doubts)
+            if self.request.dry_run:
+                self.progress.note(f"--sync will need --yes, as {reasons}.")
+            elif not confirm(asked):
+                raise WouldLoseWork(
+                    f"Nothing was changed, as {reasons}. Add --yes to remove them all the same."
+                )
+        return list(gone.values())
+
+    @contextmanager
+    def _noted(self, db: Database) -> Iterator[None]:
+        """`status` reports the ingest as unfinished until it ends."""
+        marker.note_ingest(db, self.roots, running=True)
+        yield
+        keywords.sweep(db)
+        marker.note_ingest(db, self.roots, running=False)
+
+    def _apply(self, db: Database, plan: Plan, gone: list[Sketch]) -> None:
+        removed = {sketch.id for sketch in gone}
+        writes = [w for w in plan.writes if not (w.before and w.before.id in removed)]
+        documents.remove(db, [(sketch.id, sketch.bytes) for sketch in gone])
+        with self.progress.step("Storing documents", len(writes)) as advance:
+            ingests.apply(db, writes, self.spool, advance)
+
+    def _summary(self, plan: Plan, gone: set[str]) -> Ingested:
+        if dropped := sorted(write.after.id for write in plan.writes if write.drops_corrections):
+            verb = "would go" if self.request.dry_run else "went"
+            self.progress.note(
+                f"The corrections of {counted(len(dropped), 'document')} {verb} with the texts "
+                f"that they were made for: {some(dropped)}."
+            )
+        moved = [("move", new, old) for old, new in plan.moved if old not in gone]
+        fates = {"add": plan.new, "change": plan.changed, "remove": sorted(gone)}
+        return Ingested(
+            len(plan.new),
+            len(plan.changed),
+            plan.unchanged,
+            len(gone),
+            len(moved),
+            sum(map(_is_blank_answer, plan.unmatched)),
+            self.skipped,
+            moved + [(action, id, "") for action, ids in fates.items() for id in ids],
+        )
+
+
+def _is_blank_answer(row: Incoming) -> bool:
+    """In a table that only adds columns, a row without a document is a fault."""
+    return row.is_blank and bool(row.layout and not row.layout.adds_columns)

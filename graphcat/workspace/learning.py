@@ -1,0 +1,148 @@
+"""Gathers one full run's inputs, has a Tagger learn from them, and stores what it learnt."""
+
+from collections import defaultdict
+from contextlib import nullcontext
+from dataclasses import astuple, dataclass
+from functools import partial
+
+from graphcat import __version__
+from graphcat.digests import digest
+from graphcat.documents import Columns
+from graphcat.embedding.encoder import Encoder
+from graphcat.embedding.models import default_model
+from graphcat.errors import InputError
+from graphcat.methods.base import Training
+from graphcat.methods.chen_lin import Base, NearestSequence
+from graphcat.methods.profiles import Profiles, build_profiles
+from graphcat.model import METHODS
+from graphcat.options import Options
+from graphcat.progress import some
+from graphcat.sources import Source
+from graphcat.sources.indexed import IndexedSource
+from graphcat.store import marker, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.store.models import Note, Slot, StoredReplies
+from graphcat.tagger import Tagger
+from graphcat.taxonomy import Taxonomy
+from graphcat.workspace.collection import Collection
+from graphcat.workspace.embeddings import Embeddings
+from graphcat.workspace.graph import StoredGraph, store_profiles
+from graphcat.workspace.labels import matched_labels
+from graphcat.workspace.sources import address_of, open_source
+
+
+@dataclass(frozen=True)
+class ModelNote(Note):
+    taxonomy: str  # its fingerprint
+    counts: str | None  # the address of the source that the model counts hits at
+    bases: list[Base]
+
+
+def model_slot(db: Database, taxonomy: str) -> Slot[ModelNote]:
+    return Slot(db, ModelNote, "classifier", taxonomy)
+
+
+class Learning:
+    def __init__(
+        self, collection: Collection, taxonomy: Taxonomy, options: Options, refresh: bool = False
+    ) -> None:
+        self.collection, self.taxonomy, self.options = collection, taxonomy, options
+        self.db, self.progress = collection.db, collection.progress
+        self.method = METHODS[options.method]
+        self.active = taxonomy.without(map(taxonomy.find, options.exclude))
+        self.corrections = tags.corrections(self.db, taxonomy.name)
+        language = collection.language
+        self.source = None
+        if options.source:
+            self.source = open_source(self.db, options.source, language.code, self.progress)
+        if refresh:
+            self._forget_replies()
+        self.graph = StoredGraph(self.db, self._given_examples(), self._counting_source())
+        model = options.model if self.method.uses_embeddings else None
+        encoder = Encoder(model or default_model(language), language.code, self.progress)
+        self.embeddings = Embeddings(self.db, encoder, self.progress)
+        # Asking a source afresh may give other pages.
+        source = self.source and (self.source.identity, marker.marker_of(self.db).refreshed)
+        searched = (__version__, collection.fingerprint, language.code, taxonomy.fingerprint)
+        self.features = digest(searched, self.active.fingerprint, source, options.pages)
+        counts = self.graph.counts if self.method.uses_sequences else None
+        self.counts = address_of(counts)
+        self.stamp = digest(
+            self.features,
+            options.method,
+            tags.fingerprint(self.corrections),
+            self.method.uses_embeddings and encoder.identity,
+            (self.counts, self.graph.examples),
+            self.method.uses_sequences and options.keywords and astuple(options.keywords),
+        )
+
+    def _forget_replies(self) -> None:
+        if not self.source:
+            raise InputError("--refresh-source needs a --source.")
+        StoredReplies(self.db).forget(self.source.identity)
+        marker.note(self.db, refreshed=marker.marker_of(self.db).refreshed + 1)
+
+    def _counting_source(self) -> Source | None:
+        options, source = self.options, self.source
+        if not source or not (options.source_counts or options.send_document_words):
+            return None
+        source.size()  # a source that cannot count says so now
+        if not isinstance(source, IndexedSource) and not options.send_document_words:
+            raise InputError(
+                f"Counting at {source.name} sends it words from your documents. "
+                "Allow that with --send-document-words."
+            )
+        return source
+
+    def _given_examples(self) -> dict[str, list[str]]:
+        if not self.options.examples:
+            return {}
+        labels = matched_labels(self.db, self.taxonomy, self.options.examples, None, Columns())
+        if labels.skipped or not labels.by_document:
+            raise InputError(some(labels.skipped, 3) or f"{self.options.examples} holds no labels.")
+        examples = defaultdict(list)
+        for id, categories in sorted(labels.by_document.items()):
+            for category in categories:
+                examples[category].append(id)
+        return examples
+
+    def run(self, *, with_graph: bool = True) -> Tagger | None:
+        """Do whatever of the learning is not already stored. Returns the Tagger, if it is new."""
+        name, slot = self.taxonomy.name, model_slot(self.db, self.taxonomy.name)
+        with_graph |= self.method.needs_graph
+        is_learnt = slot.holds(self.stamp)
+        has_features = not with_graph or taxonomies.listed(self.db)[name].features == self.features
+        embedding = self.embeddings.meanwhile(self.collection.entries)
+        with embedding if self.method.uses_embeddings else nullcontext():
+            # Searching comes first, so that a source that is down leaves everything as it was.
+            profiles = None if is_learnt and has_features else self._profiles()
+            if with_graph and self.options.keywords:
+                from graphcat.workspace.keywords import refresh_keywords
+
+                refresh_keywords(self.collection, self.options.keywords, self.graph.counts)
+            if profiles and not has_features:
+                taxonomies.note(self.db, name, features=None)
+                index = self.collection.whole.index
+                store_profiles(self.db, self.taxonomy, self.active, profiles, index, self.progress)
+                taxonomies.note(self.db, name, features=self.features)
+        if is_learnt or not profiles:
+            return None
+        with self.progress.step("Learning"):
+            tagger = self._tagger(profiles)
+            fitted = tagger.model_.method
+            bases = fitted.bases if isinstance(fitted, NearestSequence) else []
+            note = ModelNote(self.stamp, self.taxonomy.fingerprint, self.counts, bases)
+            slot.save(note, tagger.model_.as_bytes())
+        return tagger
+
+    def _profiles(self) -> Profiles:
+        whole = self.collection.whole
+        source = self.source or whole
+        return build_profiles(self.active, source, whole.index, self.options.pages, self.progress)
+
+    def _tagger(self, profiles: Profiles) -> Tagger:
+        names = partial(self.embeddings.names, taxonomy=self.taxonomy.name)
+        inputs = self.active, self.collection.whole, profiles, self.corrections
+        training = Training(*inputs, self.embeddings.read, names, self.graph)
+        tagger = Tagger(self.active).set_params(method=self.options.method)
+        return tagger.learn(training, self.embeddings.encoder)

@@ -1,0 +1,68 @@
+"""Ready queries, free Cypher, and links into Neo4j Browser."""
+
+import re
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from graphcat.errors import InputError
+from graphcat.store import documents, taxonomies
+from graphcat.store.database import Database, Row
+from graphcat.store.statements import ReadyQuery, ready_queries, view
+from graphcat.store.values import plain
+
+
+class Login(NamedTuple):
+    link: str
+    user: str
+    password: str | None  # known only for graphcat's own server
+
+
+def query(db: Database, text: str, parameters: Row, taxonomy: str | None, write: bool) -> list[Row]:
+    if ready := ready_queries().get(text.replace("-", "_")):
+        text, parameters = ready.cypher, _completed(db, ready, parameters, taxonomy)
+    elif re.fullmatch(r"[\w-]*", text.strip()):
+        raise InputError(f"There is no ready query '{text}'. `graphcat query` lists them.")
+    return plain(db.query(text, parameters, write=write))
+
+
+def _completed(db: Database, ready: ReadyQuery, given: Row, name: str | None) -> Row:
+    if unknown := given.keys() - ready.parameters.keys():
+        known = ", ".join(ready.parameters)
+        raise InputError(f"Query {ready.name} has no parameter '{min(unknown)}'. It takes {known}.")
+    for key, example in ready.parameters.items():
+        if isinstance(example, str) and key not in given:
+            raise InputError(f'Query {ready.name} needs {key}, as in --param {key}="{example}".')
+    values: dict[str, Any] = ready.parameters | given
+    if not str(values["limit"]).isdecimal():
+        raise InputError(f"The limit must be a whole number, not '{values['limit']}'.")
+    values["limit"] = int(values["limit"])
+    if "id" in values:
+        documents.require(db, [values["id"]])
+    if "taxonomy" in values:
+        values["taxonomy"] = taxonomies.choose(db, values["taxonomy"] or name).name
+    if references := values.keys() & {"category", "other"}:
+        taxonomy = taxonomies.load(db, values["taxonomy"])
+        values |= {key: taxonomy.find(values[key]) for key in references}
+    return values
+
+
+def is_ready_query(text: str) -> bool:
+    return text.replace("-", "_") in ready_queries()
+
+
+def browser_link(db: Database, page: str, user: str, target: str | None, name: str | None) -> str:
+    """Browser with the address filled in, and a view of the target in its editor."""
+    if not (target or name or taxonomies.listed(db)):
+        cypher = view("anything")
+    elif target and documents.existing(db, [target]):
+        cypher = view("document", id=target)
+    else:
+        taxonomy = taxonomies.load(db, taxonomies.choose(db, name).name)
+        if target:
+            cypher = view("category", taxonomy=taxonomy.name, id=taxonomy.find(target))
+        else:
+            cypher = view("taxonomy", taxonomy=taxonomy.name)
+    address = db.uri.replace("://", f"://{quote(user)}@")
+    return f"{page}/browser/?" + urlencode(
+        {"dbms": address, "cmd": "edit", "arg": cypher}, quote_via=quote
+    )

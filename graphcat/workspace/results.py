@@ -1,0 +1,72 @@
+"""Reads stored tags: to list them, measure them, or report on them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from graphcat.documents import Columns
+from graphcat.documents.conditions import column_among, condition
+from graphcat.errors import InputError
+from graphcat.evaluation.measures import Evaluation, Outcome, measure
+from graphcat.progress import counted
+from graphcat.records import Result
+from graphcat.store import features, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.taxonomy import Taxonomy
+from graphcat.web.report.summary import Summary
+
+
+def selected(
+    db: Database, taxonomy: str, where: Sequence[str], ids: Iterable[str] | None = None
+) -> Iterator[Result]:
+    """The documents that meet every condition."""
+    columns = tags.columns(db) if where else []
+    conditions = [condition(text, columns) for text in where]
+    results = tags.results(db, taxonomy, ids)
+    return (result for result in results if all(holds(result.fields) for holds in conditions))
+
+
+def summarise(db: Database, taxonomy: Taxonomy, by: str | None, where: Sequence[str]) -> Summary:
+    summary = Summary(taxonomy, where, by and column_among(tags.columns(db), by))
+    for result in selected(db, taxonomy.name, where):
+        summary.add(result)
+    if not any(group.keywords for group in summary.groups.values()):  # run with --no-keywords
+        found = features.propagated(db, taxonomy, 10)
+        summary.profiles = {id: [name for _, name, _ in terms] for id, terms in found.items()}
+    return summary
+
+
+def evaluate(
+    db: Database,
+    taxonomy: Taxonomy,
+    gold: str | Path | None,
+    label_column: str | None,
+    columns: Columns,
+    where: Sequence[str] = (),
+) -> Evaluation:
+    """With no file, the labels are in a column that was ingested with the documents."""
+    from graphcat.documents.labels import Labelled
+    from graphcat.workspace.labels import Labels, matched_labels
+
+    if gold:
+        labels = matched_labels(db, taxonomy, gold, label_column, columns)
+    elif label_column:
+        column = column_among(tags.columns(db), label_column)
+        stored = tags.results(db, taxonomy.name)
+        labels = Labels(taxonomy).add(
+            Labelled(r.id, r.id, r.fields.get(column), {}) for r in stored
+        )
+    else:
+        raise InputError("Give a file of gold labels, or a stored column with --label-column.")
+    corrected = tags.corrections(db, taxonomy.name).keys() & labels.by_document.keys()
+    results = list(selected(db, taxonomy.name, where, labels.by_document.keys() - corrected))
+    if not results:
+        cause = labels.skipped[0] if labels.skipped else "Those that it labels are all corrected."
+        raise InputError(f"No document can be evaluated. {cause}")
+    if unscored := sum(not result.scored for result in results):
+        command = taxonomies.classify_command(db, taxonomy.name)
+        raise InputError(f"Not tagged yet: {counted(unscored, 'document')}. Run `{command}`.")
+    outcomes = [Outcome(labels.by_document[r.id], [t.id for t in r.tags], r.guess) for r in results]
+    evaluation = measure(outcomes, taxonomy)
+    evaluation.corrected, evaluation.unlabelled = len(corrected), labels.blank
+    evaluation.skipped = labels.skipped
+    return evaluation

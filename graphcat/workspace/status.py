@@ -1,0 +1,61 @@
+"""Counts, and work that is unfinished."""
+
+from dataclasses import dataclass
+
+from graphcat.progress import counted
+from graphcat.records import TaxonomyRecord
+from graphcat.store import documents, lease, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.store.marker import marker_of
+
+
+@dataclass
+class Status:
+    documents: int
+    keywords: int
+    language: str | None
+    taxonomies: list[TaxonomyRecord]
+    unfinished: list[str]
+    running: str | None  # the command that holds the workspace now
+
+
+def status(db: Database) -> Status:
+    marker, counts, running = marker_of(db), documents.counts(db), lease.holder(db)
+    unfinished = [
+        f"An ingest of {path} is running or was cut short. If so, run it again."
+        for path in marker.ingesting
+    ]
+    rows = []
+    for name, stored in taxonomies.listed(db).items():
+        taxonomy, run, corrections = (
+            taxonomies.load(db, name),
+            stored.run,
+            tags.corrections(db, name),
+        )
+        scored, untagged = tags.progress_of(db, name, run.stamp) if run else (0, 0)
+        waiting = counts.documents - scored
+        rows.append(
+            TaxonomyRecord(
+                name=name,
+                categories=len(taxonomy),
+                method=stored.options.method if run else None,
+                tagged=scored - untagged,
+                untagged=untagged,
+                unscored=waiting,
+                corrected=len(corrections),
+                file=stored.file,
+            )
+        )
+        if stored.classifying and not running:
+            cause = f"a classify was cut short, with {counted(waiting, 'document')} not scored"
+        elif run and run.taxonomy != taxonomy.fingerprint:
+            cause = "the taxonomy was edited after the last classify"
+        elif run and run.corrections != tags.fingerprint(corrections):
+            cause = "the latest corrections are not learnt from yet"
+        elif waiting:
+            cause = f"{counted(waiting, 'document')} not scored yet"
+        else:
+            continue
+        unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")
+    language = marker.language or marker.detected
+    return Status(counts.documents, counts.keywords, language, rows, unfinished, running)

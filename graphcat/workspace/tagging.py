@@ -1,0 +1,128 @@
+"""Learns, then stores tags."""
+
+import shlex
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from graphcat.digests import digest
+from graphcat.embedding.models import model_name
+from graphcat.methods.chen_lin import Base
+from graphcat.options import REMEMBERED, GivenOptions, Options
+from graphcat.progress import Progress
+from graphcat.store import features, keywords, tags, taxonomies
+from graphcat.store.database import Database
+from graphcat.store.lease import lease
+from graphcat.taxonomy import Taxonomy
+from graphcat.workspace.collection import Collection
+from graphcat.workspace.keywords import extend_keywords
+from graphcat.workspace.learning import Learning, model_slot
+from graphcat.workspace.sources import storable
+from graphcat.workspace.taggers import Taggers
+
+
+@dataclass
+class Classified:
+    taxonomy: Taxonomy
+    method: str
+    documents: int
+    scored: int  # in this run: none where nothing had changed
+    untagged: int
+    counts: dict[str, int]  # documents in or below each category, by id
+    without_pages: list[str]  # paths of categories for which the search found nothing
+    moves: Counter[tuple[str, str]] = field(default_factory=Counter)  # first tags, from and to
+    bases: list[Base] = field(default_factory=list)
+
+
+def classify(
+    db: Database,
+    taggers: Taggers,
+    name: str | None,
+    given: GivenOptions,
+    progress: Progress,
+    *,
+    new: bool,
+    reset: bool,
+    refresh_source: bool,
+) -> Classified:
+    """`given` holds the options that the user stated now."""
+    with lease(db, "classify", progress):
+        stored = taxonomies.choose(db, name)
+        name, taxonomy = stored.name, taxonomies.load(db, stored.name)
+        collection, slot = Collection(db, progress), model_slot(db, name)
+        options = (Options() if reset else stored.options).next_run(given, new=new)
+        kept, run, send = _storable(options, taxonomy), stored.run, options.send_document_words
+        _tell_remembered(kept, given, taxonomy, progress)
+        if new and not (run and run.taxonomy == taxonomy.fingerprint and slot.note()):
+            progress.note("Nothing is learnt for the taxonomy as it is now, so this is a full run.")
+            new = False
+        elif new and (refresh_source or _differ(kept, stored.options)):
+            progress.note("These are not the options of the stored model, so this is a full run.")
+            new = False
+        learning = None if new else Learning(collection, taxonomy, options, refresh_source)
+        taxonomies.note(db, name, classifying=True)
+        if learning:
+            tagger = learning.run()
+            stamp = digest(learning.stamp, options.alpha, options.top, options.min_confidence)
+            run = taxonomies.Run(
+                stamp, taxonomy.fingerprint, tags.fingerprint(learning.corrections)
+            )
+            taxonomies.remember(db, name, kept, run)
+            if tagger:
+                taggers.keep(db, taxonomy, tagger, send)
+        elif options.keywords:
+            extend_keywords(collection, send)
+        assert run
+        stale = [e for e in collection.entries if tags.last_scoring(e, name)[0] != run.stamp]
+        moves = Counter[tuple[str, str]]()
+        if stale:
+            moves = taggers.get(db, name, send).store_tags(collection, stale, embed=new)
+        keywords.tidy(db)
+        taxonomies.note(db, name, classifying=None)
+    counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
+    left_out, pages, note = (
+        taxonomy.with_descendants(kept.exclude),
+        features.pages(db, name),
+        slot.note(),
+    )
+    return Classified(
+        taxonomy,
+        options.method,
+        documents=total,
+        scored=len(stale),
+        untagged=total - counts[None],
+        counts={id: counts[id] for id in taxonomy.ids},
+        without_pages=[
+            taxonomy.path[id]
+            for id in taxonomy.ids
+            if not (pages.get(id) or id in left_out or taxonomy.is_catch_all(id))
+        ],
+        moves=moves,
+        bases=note.bases if note else [],
+    )
+
+
+def _storable(options: Options, taxonomy: Taxonomy) -> Options:
+    """The same options, in a form that means the same from any folder."""
+    return replace(
+        options,
+        model=options.model and model_name(options.model),
+        source=options.source and storable(options.source),
+        exclude=sorted(set(map(taxonomy.find, options.exclude))),
+        examples=options.examples and str(Path(options.examples).resolve()),
+    )
+
+
+def _differ(options: Options, last: Options) -> bool:
+    """Leaving out the keywords for once changes no tag."""
+    same = replace(options, keywords=options.keywords or last.keywords)
+    return same.as_json() != last.as_json()
+
+
+def _tell_remembered(
+    options: Options, given: GivenOptions, taxonomy: Taxonomy, progress: Progress
+) -> None:
+    unstated = {name: getattr(options, name) for name in REMEMBERED if name not in given}
+    unstated["exclude"] = [taxonomy.path[id] for id in unstated.get("exclude", ())]
+    if flags := Options(**unstated).as_flags(remembered=True):
+        progress.note(f"Using {shlex.join(flags)}, as before. Forget that with --reset.")
