@@ -137,7 +137,10 @@ def tags_of(workspace, **options):
 def graph_of(workspace):
     """Every node and edge, in an order and a form that do not depend on history."""
     name = "[labels({0}), {0}.taxonomy, coalesce({0}.id, {0}.key, {0}.name, {0}.kind), {0}.part]"
-    nodes = workspace.query("MATCH (n) RETURN labels(n), [k IN keys(n) | [k, n[k]]] AS properties")
+    # `residue` describes the store's files, and not the graph.
+    nodes = workspace.query(
+        "MATCH (n) RETURN labels(n), [k IN keys(n) WHERE k <> 'residue' | [k, n[k]]] AS properties"
+    )
     edges = workspace.query(
         f"MATCH (a)-[r]->(b) RETURN {name.format('a')}, type(r), {name.format('b')}, "
         "[k IN keys(r) | [k, r[k]]] AS properties"

@@ -95,7 +95,6 @@ def test_tags_do_not_depend_on_order_or_history(tagged):
         method="flat",
     )
     tagged.remove("z")
-    tagged.query("MATCH (g:Graphcat) REMOVE g.residue", write=True)  # it asks for a purge
     tagged.run(TOPICS, ARTICLES)
     assert graph_of(tagged) == expected
 

@@ -76,7 +76,7 @@ def story(tmp_path_factory):
         ws.query("MATCH (g:Graphcat) REMOVE g.residue", write=True)
         seen.before = contents(ws)
         seen.keys = {row["propertyKey"] for row in ws.query("CALL db.propertyKeys()")}
-        stale = "CREATE (g)-[:LEARNT]->(:Model {stale: true, data: $data})"
+        stale = "CREATE (g)-[:LEARNT]->(:Model {stale: true, stamp: 'old', data: $data})"
         ws.query(
             f"MATCH (g:Graphcat) SET g.residue = true {stale}",
             {"data": SECRET.encode()},

@@ -21,7 +21,8 @@ from graphcat.errors import GraphcatError, InputError, ServerError, WouldLoseWor
 from graphcat.local_neo4j import jars
 from graphcat.local_neo4j.state import State
 from graphcat.store import database
-from graphcat.store.lease import holder
+from graphcat.store.formats import open_store
+from graphcat.store.lease import LEARNING, holder
 from graphcat.store.processes import process_space
 from graphcat.workspace.connection import Connection
 
@@ -142,10 +143,10 @@ def test_an_election_is_waited_for_but_a_local_fault_is_not(
 
 @pytest.mark.parametrize(("space", "alive"), [(process_space(), False), ("a container", True)])
 def test_a_holders_process_id_counts_only_where_it_was_given(db, space, alive):
-    db.prepare()
+    open_store(db, Progress(), create=True)
     unused = max(psutil.pids()) + 100_000
     stored = json.dumps(["classify", socket.gethostname(), unused, "x", space])
-    db.write("set_lease", holder=stored, millis=60_000)
+    db.write("set_lease", job=LEARNING, holder=stored, millis=60_000)
     assert (holder(db) is not None) == alive
 
 

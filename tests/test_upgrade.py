@@ -4,7 +4,8 @@ from contextlib import closing
 from itertools import count
 
 import pytest
-from conftest import ROOT, own_server, tags_of, write
+from conftest import ROOT, own_server, tags_of
+from test_identity import table
 
 from graphcat import Workspace
 from graphcat.store.database import Database
@@ -47,5 +48,5 @@ def test_an_upgrade_that_is_killed_at_every_step_loses_nothing(folder, monkeypat
             assert everything(db) >= before
         assert tags_of(ws) == {"cat": ["Animals > Cats"], "dog": ["Trains"], "train": ["Trains"]}
         rows = ws.query("MATCH (d:Document) WHERE d.text IS NOT NULL RETURN d, d.gc_file AS file")
-        done = ws.ingest(write(rows[0]["file"], [row["d"] for row in rows]))
+        done = ws.ingest(table(rows[0]["file"], [row["d"] for row in rows]))
         assert (done.new, done.unchanged) == (0, 3)

@@ -104,7 +104,11 @@ class Database:
 
     def change_schema(self, cypher: str) -> None:
         with self._session() as session:
-            session.execute_write(_create, cypher)
+            try:
+                session.execute_write(_create, cypher)
+            except exceptions.ClientError as error:  # another command may make it at the same time
+                if not (error.code or "").endswith("EquivalentSchemaRuleAlreadyExists"):
+                    raise
 
     def run_in_batches(self, cypher: str) -> None:
         """A statement that commits as it goes, with CALL IN TRANSACTIONS."""
