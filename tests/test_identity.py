@@ -10,6 +10,7 @@ from conftest import graph_of, texts, write
 
 from graphcat import Columns, Workspace, batches
 from graphcat.errors import InputError, WouldLoseWork
+from graphcat.identity.likeness import Likeness
 from graphcat.store import ingests
 
 with open(Path(__file__).parents[1] / "examples/articles.csv", encoding="utf-8") as stream:
@@ -271,6 +272,75 @@ def test_wide_tables_are_written_in_batches_that_fit(ws):
     assert ws.ingest(table("wide.csv", rows, "id")).new == 300
     sizes = [len(batch) for batch in batches.batched(range(300), weight=lambda _: 255_000)]
     assert max(sizes) == 16
+
+
+def test_next_months_short_answers_do_not_overwrite_a_deleted_files(ws):
+    def month(name, first):
+        answers = [
+            "Yes",
+            "No",
+            "Too slow",
+            "Fine",
+            *(a["text"] for a in ARTICLES[first : first + 2]),
+        ]
+        return table(name, [{"text": t, "who": first + i} for i, t in enumerate(answers)])
+
+    ws.ingest(month("jan.csv", 10))
+    Path("jan.csv").unlink()
+    assert ws.ingest(month("feb.csv", 20)).new == 6
+
+
+def test_two_versions_in_one_folder_add_nothing_on_a_second_run(ws):
+    table("d/v1.csv", ARTICLES[1:9], "#"), table("d/v2.csv", ARTICLES[:9], "#")
+    assert [ws.ingest("d").new for _ in range(3)] == [9, 0, 0]
+
+
+def test_editing_every_row_of_a_table_without_ids_adds_none(ws):
+    ws.ingest(table("t.csv", ARTICLES[:8]))
+    done = ws.ingest(table("t.csv", [a | {"text": a["text"] + " Thanks."} for a in ARTICLES[:8]]))
+    assert (done.new, done.changed) == (0, 8)
+
+
+def test_a_file_that_is_renamed_and_edited_at_once_moves(ws):
+    ws.ingest(write("a.txt", ARTICLES[0]["text"]))
+    Path("a.txt").unlink()
+    ws.ingest(write("b.txt", ARTICLES[0]["text"] + " More."))
+    assert list(stored(ws)) == ["b.txt"]
+
+
+def test_one_copied_file_does_not_claim_an_absent_folder(ws):
+    ws.ingest(folder_of("north", ARTICLES[:5]))
+    Path("north").rename(".unmounted")
+    assert ws.ingest(folder_of("south", ARTICLES[:1]), sync=True).removed == 0
+
+
+def test_a_corrected_row_without_an_id_is_not_given_another_files_text(ws):
+    folder_of("files", ARTICLES[:3])
+    table("t.csv", [{"title": f"Paper {i}", "path": f"files/note {i}.txt"} for i in range(3)])
+    ws.ingest("t.csv", columns=Columns(file="path"))
+    ws.correct(next(id for id, t in stored(ws, "d.title").items() if t == "Paper 1"), "Checked")
+    write("files/note 1.txt", ARTICLES[30]["text"])
+    with pytest.raises(WouldLoseWork, match="--edited"):
+        ws.ingest("t.csv")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_edit"),
+    [
+        ("My car was late", "The pay is late", False),
+        ("환불 해 주세요 감사합니다", "오늘 축구 경기 정말 좋다 감사합니다", False),
+        ("Printer jam", "Printer jam in tray 2", True),
+        ("火箭成功发射，卫星进入轨道。", "火箭昨天成功发射，卫星进入预定轨道。", True),
+    ],
+)
+def test_short_texts_are_edits_only_if_they_share_most_words(old, new, is_edit):
+    assert Likeness([old], [new]).is_edit(old, new) == is_edit
+
+
+def test_a_filtered_and_renumbered_copy_overwrites_nothing(ws):
+    ws.ingest(table("all.csv", ARTICLES[:10], "#"))
+    ws.ingest(table("some.csv", [*ARTICLES[:4], ARTICLES[8]], "#"))
+    assert sorted(stored(ws).values()) == sorted(article["text"] for article in ARTICLES[:10])
 
 
 class Week:

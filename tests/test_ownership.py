@@ -153,8 +153,9 @@ def test_output_is_written_again_until_someone_edits_it(pets, cli):
     for _ in range(2):
         cli("export", "-o", "tags.csv")
     write("tags.csv", Path("tags.csv").read_text("utf-8") + "my note\n")
-    with pytest.raises(WouldLoseWork, match="--overwrite"):
-        pets.check_output("tags.csv")
+    for path in ("tags.csv", write("copy.csv", Path("tags.csv").read_bytes())):
+        with pytest.raises(WouldLoseWork, match="--overwrite"):
+            pets.check_output(path)
     cli("export", "-o", "tags.csv", "--overwrite")
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 
 from graphcat.documents.record import Columns
 from graphcat.files.tables import column_key
@@ -23,6 +24,7 @@ class Choices:
     earlier: list[_Choice] = field(default_factory=list)  # the latest first
     text_columns: set[str] = field(default_factory=set)  # keys of those that have given texts
     reset: bool = False
+    base: Path = Path()  # the folder that files are named from
     replacing: bool = False  # the ids are meant to be those of stored documents
     # The stored texts of the documents with these ids.
     stored_texts: Callable[[Sequence[str]], dict[str, str]] = lambda ids: {}
@@ -53,13 +55,17 @@ class Choices:
             likest = max(alike, key=lambda c: (_overlap(c.shape, shape), c.file == file))
             chosen = _completed(chosen, likest.columns, shape)
             # A prefix keeps one file's ids apart from those of others like it.
-            prefix = next((c.columns.id_prefix for c in alike if c.file == file), "")
+            same = (c for c in alike if c.file == file or self._has_moved(c.file, file))
+            prefix = next((choice.columns.id_prefix for choice in same), "")
             chosen = replace(chosen, id_prefix=chosen.id_prefix or prefix * (not self.replacing))
         if self.given.names or self.given.id_prefix:
             others = [c for c in self.earlier if (c.file, c.shape) != (file, shape)]
             self.earlier = [_Choice(file, shape, replace(chosen, only=False)), *others]
             del self.earlier[_REMEMBERED:]
         return chosen
+
+    def _has_moved(self, old: str, new: str) -> bool:
+        return Path(old).name == Path(new).name and not (self.base / old).exists()
 
 
 def _overlap(one: Sequence[str], other: Sequence[str]) -> float:

@@ -26,15 +26,22 @@ def is_own_table(columns: Iterable[str]) -> bool:
 
 def note_written(path: Path) -> None:
     with suppress(OSError):  # without the note, writing here again needs --overwrite
-        _note(path).write_text(_sha256(path))
+        content = _sha256(path)
+        _note(path).write_text(content)
+        (_notes() / content).touch()
 
 
 def may_replace(path: Path) -> bool:
     """Whether nothing of a person's would be lost with this file."""
     if not path.is_file() or not path.stat().st_size:
         return True
-    written = _written(path)
-    return written == _sha256(path) if written else _looks_computed(path)
+    with suppress(OSError):
+        if (_notes() / _sha256(path)).exists():
+            return True
+        # Files from before the first note, as an earlier version's are, can only be recognised.
+        if _written(path) or path.stat().st_mtime > (_notes() / "since").stat().st_mtime:
+            return False
+    return _looks_computed(path)
 
 
 def is_own_output(path: Path) -> bool:
@@ -63,8 +70,15 @@ def _looks_computed(path: Path) -> bool:
     return bool(is_export or _REPORT.search(opening[:1000]))
 
 
+def _notes() -> Path:
+    folder = cache_folder("written")
+    with suppress(FileExistsError):
+        (folder / "since").touch(exist_ok=False)
+    return folder
+
+
 def _note(path: Path) -> Path:
-    return cache_folder("written") / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
+    return _notes() / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
 
 
 def _written(path: Path) -> str | None:

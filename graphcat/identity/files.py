@@ -9,6 +9,8 @@ from graphcat.identity.pairing import Pairing
 from graphcat.identity.records import Incoming, Slot
 from graphcat.identity.rewrites import Consent, judge_rewrites
 
+_SMALL = 20_000  # documents; in a larger store only the given paths are searched
+
 
 def plan_files(
     catalog: Catalog, rows: Sequence[Incoming], roots: Sequence[str], consent: Consent
@@ -21,12 +23,13 @@ def plan_files(
     pairing.slots |= {slot: None for slot in copies if catalog.is_gone(slot.now.source)}
     pairing.by(lambda sketch: (posixpath.basename(sketch.file), sketch.body))
     pairing.by(lambda sketch: sketch.body)
-    # Similar texts are taken for one only in a folder that is mostly as it was.
-    if 0 < len(pairing.rows) <= len(pairing.pairs) or _are_shuffled(catalog, pairing):
-        near = _whole(slot for root in roots for slot in catalog.under(root, catalog.place))
+    if pairing.rows:
+        # A file that was both renamed and edited may have come from anywhere.
+        searched = [".."] if catalog.stored.count(catalog.place, None) < _SMALL else roots
+        near = _whole(slot for root in searched for slot in catalog.under(root, catalog.place))
         taken = {pair.slot for pair in pairing.pairs}
         pairing.slots |= {s: None for s in near if s not in taken and catalog.is_gone(s.now.source)}
-        pairing.by_similar_text(rows)
+        pairing.by_similar_text(rows, strictly=len(pairing.rows) > len(taken))
     same, named = pairing.pairs, filter(_has_its_files_name, pairing.slots)
     by_name = Pairing(catalog, pairing.rows, () if _are_shuffled(catalog, pairing) else named)
     by_name.by(lambda sketch: sketch.file)

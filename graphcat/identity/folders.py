@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from graphcat.identity.catalog import Catalog, is_under
+from graphcat.identity.catalog import Catalog
 from graphcat.identity.pairing import likeness_of
 from graphcat.identity.records import Incoming, Slot
 
@@ -31,7 +31,7 @@ def follow_places(catalog: Catalog, root: str, rows: Sequence[Incoming]) -> None
     for place, pairs in matched.items():
         under = catalog.under(root, place)
         if 2 * len(pairs) > min(len(rows), len(under) or catalog.stored.count(place, None)):
-            for slot in {*under, *pairs.values()}:
+            for slot in {*pairs.values(), *(under if 2 * len(pairs) > len(under) else ())}:
                 catalog.change(slot, place=catalog.place)
 
 
@@ -51,7 +51,7 @@ def follow_folders(catalog: Catalog, rows: Sequence[Incoming]) -> None:
             moves[move] += count
     for (old, new), count in moves.most_common(20):
         slots = catalog.under(old, catalog.place)
-        if 2 * count > min(len(slots), sum(is_under(row.sketch.file, new) for row in rows)):
+        if 2 * count > len(slots):
             targets = {s: (new + s.now.file.removeprefix(old)).removeprefix("./") for s in slots}
             catalog.fetch("files", targets.values())
             free = {file for file in targets.values() if not catalog.by_source[catalog.place, file]}

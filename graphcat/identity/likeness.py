@@ -5,18 +5,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from graphcat.text.words import stop_words
+
 OPENING = 5000  # characters of each text that are compared
 _SAMPLE = 300  # texts a side, from which boilerplate is told
 _RARE = 20  # a word in more texts than this is no clue to which text is which
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
-_WORDS = re.compile(rf"[^\W{_IDEOGRAPHS}]{{4,}}|\d+")
+_WORDS = re.compile(rf"[^\W{_IDEOGRAPHS}]+")
 _PAIRS = re.compile(rf"(?=([{_IDEOGRAPHS}]{{2}}))")
 
 
 def _words(text: str) -> frozenset[str]:
-    """Short words are left out where there are others, as any two texts share those."""
+    """Function words are left out where there are others, as any two texts share those."""
     text = text[:OPENING].lower()
-    return frozenset(_WORDS.findall(text) + _PAIRS.findall(text) or text.split())
+    words = (w for w in _WORDS.findall(text) if len(w) > 2 or not (w.isascii() and w.isalpha()))
+    telling = frozenset([*words, *_PAIRS.findall(text)]) - stop_words("en")
+    return telling or frozenset(text.split())
 
 
 class Likeness:
@@ -39,8 +43,10 @@ class Likeness:
 
     def is_edit(self, old: str, new: str) -> bool:
         """For two texts that have the same id or path."""
-        of_larger, of_smaller = self._shares(_words(old), _words(new))
-        return old == new or of_smaller >= 0.8 or math.sqrt(of_larger * of_smaller) >= 0.3
+        before, after = _words(old), _words(new)
+        of_larger, of_smaller = self._shares(before, after)
+        enough = 0.3 if len(before & after) > 2 else 0.6  # a word or two may be shared by chance
+        return old == new or of_smaller >= 0.8 or math.sqrt(of_larger * of_smaller) >= enough
 
     def edits(self, old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
         """Pairs of positions, likest first, where only the words say that two texts are one."""

@@ -92,7 +92,11 @@ class Pairing:
                 differing = (name for name in shared if new[row].get(name) != old[slot].get(name))
                 self.pairs[-1].differing = tuple(differing)
 
-    def by_similar_text(self, context: Sequence[Incoming]) -> None:
+    def by_similar_text(self, context: Sequence[Incoming], *, strictly: bool) -> None:
+        """Where little else is as it was, similar texts may only share a template.
+
+        So `strictly` also needs the same columns, or one text to hold the other.
+        """
         if not (self.rows and self.slots):
             return
         rows, slots = list(self.rows), list(self.slots)
@@ -101,6 +105,8 @@ class Pairing:
         for before, after in likeness.edits(*([_whole(c) for c in side] for side in (old, new))):
             unpaired = rows[after] in self.rows and slots[before] in self.slots
             is_edited = _whole(old[before]) != _whole(new[after])
+            if strictly and not _is_surely_edited(old[before], new[after]):
+                continue
             if unpaired and is_edited and not _mostly_differ(old[before], new[after]):
                 self._take(rows[after], slots[before])
 
@@ -113,6 +119,11 @@ def likeness_of(catalog: Catalog, old: Sequence[Content], rows: Sequence[Incomin
 
 def _whole(content: Content) -> str:
     return f"{content.title}\n{content.text}"
+
+
+def _is_surely_edited(old: Content, new: Content) -> bool:
+    shorter, longer = sorted((old.text.rstrip(".!?"), new.text.rstrip(".!?")), key=len)
+    return bool(shorter and shorter in longer) or (bool(old.fields) and old.fields == new.fields)
 
 
 def _mostly_differ(old: Content, new: Content) -> bool:

@@ -1,5 +1,6 @@
 """What to do when a known id or path comes with another text."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,9 +77,11 @@ def judge_rewrites(
             )
         own = source == rows[0].sketch.source and source[1] != STANDARD_INPUT
         if layout and (not own or shared[source] >= _FEW or any(s.updates for s in slots)):
+            prefix = f" --id-prefix {shlex.quote(layout.id_prefix)}" * bool(layout.id_prefix)
             raise InputError(
                 f"{name}: its ids are those of quite different documents from {source[1]}. Keep "
-                "both with --id-prefix, or overwrite them with --replace. If they are the same "
+                f"both with {'another ' * bool(prefix)}--id-prefix, or overwrite them with "
+                f"--replace{prefix}. If they are the same "
                 "documents, add --edited, or --columns-only to keep their texts."
             )
     kept = []

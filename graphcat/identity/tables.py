@@ -27,6 +27,7 @@ class TablePlanner:
         self.ids = {row.sketch.id for row in rows if row.sketch.naming == "column"}
         self.pairs: dict[Incoming, Slot] = {}
         self.taken: set[Slot] = set()
+        self.doubtful: list[Pair] = []  # the same by id, but with another text
         self.renumbered: set[Source] = set()
         self.by_position = _count_rows(rows)
 
@@ -39,8 +40,11 @@ class TablePlanner:
                 self._pair(row, slot)
         for source in self._related_sources(holders):
             self._pair_with(source, holders)
+        if self.renumbered:  # ids that seemed to be taken have come free
+            for source in self._related_sources(holders):
+                self._pair_with(source, holders)
         agreeing = Counter(slot.now.source for slot in self.pairs.values())
-        doubtful = []
+        doubtful = self.doubtful
         for row, slot in holders.items():
             if row not in self.pairs and slot not in self.taken:
                 if slot.now.source in self.renumbered:
@@ -73,7 +77,8 @@ class TablePlanner:
         self.taken.add(slot)
 
     def _open_rows(self) -> list[Incoming]:
-        return [row for row in self.rows if row not in self.pairs and not row.is_blank]
+        closed = self.pairs.keys() | {pair.row for pair in self.doubtful}
+        return [row for row in self.rows if row not in closed and not row.is_blank]
 
     def _open_slots(self, slots: Sequence[Slot]) -> list[Slot]:
         """Another sheet of the same workbook holds other documents, however alike."""
@@ -111,20 +116,21 @@ class TablePlanner:
         pairing.by_equal_text(self._text)
 
         settled = [row for row, slot in self.pairs.items() if slot.now.source == source]
+        distinct = self._distinct_columns(pairing.pairs)
         telling = settled + [
-            p.row for p in pairing.pairs if p.agrees or (p.unique and (near or _is_long(p.row)))
+            p.row
+            for p in pairing.pairs
+            if p.agrees
+            or (p.unique and (_is_long(p.row) or (near and distinct.isdisjoint(p.differing))))
         ]
-        size = catalog.size(source)
-        is_version = len(telling) >= size or 2 * _distinct(telling) > min(
-            _distinct(self.rows), size
-        )
-        is_whole = is_version and 2 * len(telling) > max(len(self.rows), size)
+        size, rows_here = catalog.size(source), _distinct(self.rows)
+        is_version = len(telling) >= size or 2 * _distinct(telling) > min(rows_here, size)
         moved = [p for p in pairing.pairs if _has_other_id(p)]
-        if (
-            (is_whole or (own and is_version)) and any(self._clashes(p, holders) for p in moved)
-        ) or (near and is_whole and 1 < len(moved) > len(settled)):
+        shifted = (own or len(telling) > 1) and any(self._clashes(p, holders) for p in moved)
+        all_moved = near and len(settled) < len(moved) > max(len(self.rows), size, 2) / 2
+        if is_version and (shifted or all_moved):
             self.renumbered.add(source)
-        keys = self._key_columns(pairing.pairs, len(settled))
+        keys = distinct - _changing_columns(pairing.pairs, len(settled))
         for pair in pairing.pairs:
             surely = is_version or (pair.agrees and (own or _is_long(pair.row)))
             surely &= keys.isdisjoint(pair.differing)
@@ -137,16 +143,11 @@ class TablePlanner:
                 catalog.change(slot, file=self.source[1])
             self.renumbered |= {self.source} if source in self.renumbered else set()
 
-    def _key_columns(self, pairs: Sequence[Pair], settled: int) -> set[str]:
-        """Columns such as a time or a person's number, which tell equal texts apart.
-
-        Each row has a value of its own, and the rows that are surely known have kept theirs.
-        """
-        times = Counter(name for pair in pairs for name in pair.differing)
-        keys = {name for name, count in times.items() if 2 * count <= len(pairs) + settled}
-        keys -= {name for p in pairs if p.unique and _is_long(p.row) for name in p.differing}
-        sample = [self.catalog.opening(row).fields for row in self.rows[:_SAMPLE]] if keys else []
-        return {name for name in keys if len({row.get(name) for row in sample}) == len(sample) > 3}
+    def _distinct_columns(self, pairs: Sequence[Pair]) -> set[str]:
+        """Those such as a time or a person's number, in which each row has a value of its own."""
+        names = {name for pair in pairs for name in pair.differing}
+        rows = [self.catalog.opening(row).fields for row in self.rows[:_SAMPLE]] if names else []
+        return {name for name in names if len({row.get(name) for row in rows}) == len(rows) > 3}
 
     def _clashes(self, pair: Pair, holders: dict[Incoming, Slot]) -> bool:
         """Whether a text has come under an id that was another's, or left its own to another."""
@@ -157,9 +158,9 @@ class TablePlanner:
         holder = holders.get(row)
         if holder is slot or row.sketch.naming == "text":
             return True
-        if holder and holder.now.source != slot.now.source:
+        if holder and holder.now.source not in self.renumbered:
             return False
-        return slot.now.source in self.renumbered or (slot.now.naming == "text" and not holder)
+        return slot.now.source in self.renumbered or slot.now.naming == "text"
 
     def _pair_edits(self, source: Source, holders: dict[Incoming, Slot], most: int) -> None:
         """Rows whose text was edited, and whose ids say nothing."""
@@ -170,13 +171,16 @@ class TablePlanner:
         slots = self._open_slots(self.catalog.in_source(source))
         if not renumbered and any(row.sketch.naming == "column" for row in rows):
             slots = [slot for slot in slots if slot.now.naming == "text"]
-        if min(len(rows), len(slots)) <= most:
-            pairing = Pairing(self.catalog, rows, slots)
-            pairing.by(lambda s: s.naming == "text" and s.hash not in s.id and s.id)  # has files
-            pairing.by_similar_text(self.rows)
-            for pair in pairing.pairs:
-                if self._may_pair(pair.row, pair.slot, holders):
-                    self._pair(pair.row, pair.slot)
+        pairing = Pairing(self.catalog, rows, slots)
+        # A row that names files has an id that does not depend on what they hold.
+        pairing.by(lambda s: s.naming == "text" and s.hash not in s.id and s.id)
+        self.doubtful += pairing.pairs
+        self.taken |= {pair.slot for pair in pairing.pairs}
+        pairing.pairs = []
+        pairing.by_similar_text(self.rows, strictly=min(len(rows), len(slots)) > most)
+        for pair in pairing.pairs:
+            if self._may_pair(pair.row, pair.slot, holders):
+                self._pair(pair.row, pair.slot)
 
     def _enter(self, unusable: set[Incoming]) -> list[Incoming]:
         catalog, prefix = self.catalog, self.layout.id_prefix
@@ -219,8 +223,14 @@ def _count_rows(rows: Sequence[Incoming]) -> bool:
 
 
 def _is_reread(pair: Pair) -> bool:
-    new, old = pair.row.sketch, pair.slot.now
-    return new.row != old.row or (new.hash != old.hash and new.naming == "text")
+    return pair.row.sketch.row != pair.slot.now.row
+
+
+def _changing_columns(pairs: Sequence[Pair], settled: int) -> set[str]:
+    """Those that have changed in most rows, or in a row that is surely the same."""
+    times = Counter(name for pair in pairs for name in pair.differing)
+    most = {name for name, count in times.items() if 2 * count > len(pairs) + settled}
+    return most | {name for p in pairs if p.unique and _is_long(p.row) for name in p.differing}
 
 
 def _has_other_id(pair: Pair) -> bool:

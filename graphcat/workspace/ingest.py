@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphcat.documents import Columns, Document
 from graphcat.documents.choices import Choices
-from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name
+from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name, require_paths
 from graphcat.documents.reading import nothing_read, origin_of, read_documents
 from graphcat.errors import WouldLoseWork
 from graphcat.files.file import File, Problem
@@ -16,7 +16,7 @@ from graphcat.identity.plan import Plan, plan_ingest
 from graphcat.identity.records import Content, Incoming, Sketch, Spool
 from graphcat.identity.rewrites import Consent
 from graphcat.progress import Progress, counted, some
-from graphcat.store import documents, ingests, keywords, marker
+from graphcat.store import documents, ingests, keywords, marker, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, lease
@@ -54,9 +54,11 @@ def stored_choices(db: Database | None, columns: Columns) -> Choices:
 
 
 def ingest(connection: Connection, request: Request, progress: Progress) -> Ingested:
+    require_paths(request.paths)
+    db = connection.open_if_any() if request.dry_run else connection.open(create=True)
     ignored = list(map(Path, request.ignore))
+    ignored += [connection.base / t.file for t in (taxonomies.listed(db) if db else {}).values()]
     with find_files(request.paths, request.columns, ignored) as files, closing(Spool()) as spool:
-        db = connection.open_if_any() if request.dry_run else connection.open(create=True)
         return _Ingest(db, connection, request, spool, progress).run(files)
 
 
@@ -90,7 +92,7 @@ class _Ingest:
         request, db = self.request, None if self.request.dry_run else self.db
         choices = stored_choices(self.db, request.columns)
         choices.reset, choices.stored_texts = request.reset, self.stored.openings
-        choices.replacing = request.consent.replace
+        choices.replacing, choices.base = request.consent.replace, self.base
         remembered = choices.saved()
         rows = self._read(files, choices)
         with lease(db, "ingest", self.progress, INGESTING) if db else nullcontext():
