@@ -1,147 +1,109 @@
-"""Accuracy, honesty of tags and the worth of corrections, beside the peers."""
+"""Accuracy and honesty from the names alone, beside the peers."""
 
-import random
 from statistics import fmean
 
 import numpy as np
 import peers
 import sets
 import taggers
-from harness import arguments, table, with_mean, workspace
+from harness import arguments, calibration_error, table, with_mean, workspace
 
-from graphcat.evaluation.measures import Outcome, measure
+from graphcat import Tagger
+from graphcat.arguments import as_documents
 
-REVIEWED = 50
 DRAWS = {20: 6, 200: 2, 1000: 1}
 
 
-def exported(graphcat, records):
-    by_id = {row["id"]: row for row in graphcat.rows("export")}
-    return [by_id[record["id"]] for record in records]
+def nearest_name(tagger, task, records):
+    """The leaf whose bare name is nearest, by graphcat's own vectors of the documents."""
+    vectors = tagger.batch(as_documents(records), whole=True).embeddings
+    names = tagger.encoder_.names([path.split(" > ")[-1] for path in task.leaves])
+    return [task.leaves[column] for column in (vectors @ names.T).argmax(axis=1)]
 
 
-def honesty(task, rows, evaluation):
-    taxonomy = peers.taxonomy_of(task)
-    pairs = list(zip(rows, task.gold, strict=True))
-    always = [Outcome(gold, [r["guess"]] if r["guess"] else [], r["guess"]) for r, gold in pairs]
-    tags = [
-        (tag["confidence"], tag["id"] in taxonomy.with_ancestors(gold))
-        for row, gold in pairs
-        for tag in row["tags"]
-    ]
-    sure = [right for confidence, right in tags if confidence >= 0.8]
-    f1s = [evaluation["micro"]["f1"], measure(always, taxonomy).micro.f1]
-    return [*f1s, len(sure) / len(tags), fmean(sure), evaluation["untagged"] / len(rows)]
-
-
-def gains(task, records):
-    """What each choice of corrections adds to the accuracy on the other documents."""
-    before = taggers.fitted(task.paths, records).predict(records)
-    order = random.Random(0).sample(task.rows, len(task.rows))
-    errors = [row for row in order if before[row] not in task.gold[row]]
-    choices = [
-        [row for leaf in task.leaves for row in [r for r in pool if task.gold[r][0] == leaf][:5]]
-        for pool in (order, errors)
-    ]
-    for chosen in (*choices, order[:REVIEWED]):
+def names_alone(data, names, title, *, with_prototype):
+    rows, sure, tags_in_all = [], [], 0
+    for name in names:
+        task, records = sets.whole(data, name), sets.documents(data, name)
         tagger = taggers.fitted(task.paths, records)
-        tagger.teach([records[row] for row in chosen], [task.gold[row] for row in chosen])
-        after = tagger.predict(records)
-        others = task.part("", sorted({*order} - {*chosen}))
-        old, new = (
-            others.accuracy([guesses[i] for i in others.rows]) for guesses in (before, after)
+        tags, taxonomy = tagger.tag(records), tagger.model_.taxonomy
+        guesses = [Tagger(task.paths, method="flat").fit(records).predict(records)]
+        guesses.append(nearest_name(tagger, task, records))
+        if with_prototype:
+            inputs = peers.embed_documents(records), peers.collection_of(records)
+            guesses.append(peers.prototype(task, *inputs))
+        accuracies = map(task.accuracy, [*guesses, tagger.predict(records)])
+        error = calibration_error(tags, task.gold, taxonomy)
+        rows.append([name, *accuracies, error, fmean(not found for found in tags)])
+        tags_in_all += sum(map(len, tags))
+        sure += [
+            tag.id in taxonomy.with_ancestors(gold)
+            for found, gold in zip(tags, task.gold, strict=True)
+            for tag in found
+            if tag.confidence >= 0.8
+        ]
+    methods = ["flat", "Nearest name", *["Prototype"] * with_prototype, "adaptive"]
+    table(title, ["Set", *methods, "Calibration error", "Untagged"], with_mean(rows))
+    print(f"\nTags at 0.8 or more: {len(sure) / tags_in_all:.3f} of all; {fmean(sure):.3f} right")
+
+
+def off_topic(data):
+    task, strangers = sets.whole(data, "reuters"), sets.documents(data, "arxiv")[:500]
+    tagger = taggers.fitted(task.paths, sets.documents(data, "reuters") + strangers)
+    untagged = fmean(not tags for tags in tagger.tag(strangers))
+    print(f"\nUntagged, of 500 arxiv documents mixed into reuters: {untagged:.3f}")
+
+
+def other_shapes(data):
+    tasks = [sets.whole(data, name) for name in sets.NAMES]
+    records = {name: sets.documents(data, name) for name in sets.NAMES}
+    groups = sets.second_suite(tasks) | {
+        f"samples of {size}": [sets.sample(t, size, seed) for t in tasks for seed in range(draws)]
+        for size, draws in DRAWS.items()
+    }
+
+    def accuracies(task):
+        chosen = [records[task.base][row] for row in task.rows]
+        tagger = taggers.fitted(task.paths, chosen, language="en")
+        return list(
+            map(task.accuracy, (nearest_name(tagger, task, chosen), tagger.predict(chosen)))
         )
-        yield new - old
+
+    rows = [
+        [name, len(group), *np.mean(list(map(accuracies, group)), axis=0).tolist()]
+        for name, group in groups.items()
+    ]
+    table("Other shapes of task", ["Tasks", "Number", "Nearest name", "adaptive"], rows)
 
 
-def off_topic(graphcat, data):
-    strangers = sets.documents(data, "arxiv")[:500]
-    graphcat("ingest", sets.write_lines(graphcat.folder / "strangers.jsonl", strangers))
-    graphcat("classify", "--no-keywords")
-    return fmean(not row["tags"] for row in exported(graphcat, strangers))
-
-
-def one_set(data, task, records, parts, results):
-    """Through the commands. Returns the stored embeddings."""
-    folder = data / task.name
-    gold = folder / "gold.jsonl"
-    with workspace() as graphcat:
-        graphcat("taxonomy", "add", folder / "taxonomy.txt")
-        graphcat("ingest", folder / "documents.jsonl.gz")
-        found = {}
-        for method in ("flat", "levelwise", "adaptive"):
-            graphcat("classify", "--method", method, "--no-keywords")
-            found[method] = graphcat.evaluate(gold)
-        rows = exported(graphcat, records)
-        vectors, collection = peers.embed_documents(records), peers.collection_of(records)
-        others = [peers.minilm(task, vectors), peers.prototype(task, vectors, collection)]
-        wetzker = [found["flat"]["accuracy"], found["levelwise"]["micro"]["f1"]]
-        ours = found["adaptive"]["accuracy"]
-        results["accuracy"].append([task.name, *wetzker, *map(task.accuracy, others), ours])
-        results["honesty"].append([task.name, *honesty(task, rows, found["adaptive"])])
-        stored = graphcat.rows("query", "MATCH (d:Document) RETURN d.id AS id, d.embedding AS v")
-        if task.name == "reuters":
-            results["off topic"] = off_topic(graphcat, data)
-    by_id = {row["id"]: row["v"] for row in stored}
-    own = np.array([by_id[record["id"]] for record in records], np.float32)
-    if "corrections" in parts:
-        results["gains"].append([task.name, *gains(task, records)])
-    return own
-
-
-def derived(task, records, ours, theirs):
-    chosen = [records[row] for row in task.rows]
-    collection = peers.collection_of(chosen)
-    guesses = (
-        peers.minilm(task, theirs[task.rows]),
-        peers.prototype(task, theirs[task.rows], collection),
-        taggers.fitted(task.paths, chosen).predict(chosen),
-    )
-    return list(map(task.accuracy, guesses))
+def by_command(data):
+    """`levelwise` needs Neo4j. This also checks that the commands guess as the Tagger does."""
+    rows = []
+    for name in sets.NAMES:
+        folder, records = data / name, sets.documents(data, name)
+        with workspace() as graphcat:
+            given = folder / "taxonomy.txt", folder / "documents.jsonl.gz", "--no-keywords"
+            graphcat("run", *given, "--method", "levelwise")
+            f1 = graphcat.evaluate(folder / "gold.jsonl")["micro"]["f1"]
+            graphcat("run", *given)
+            stored = {row["id"]: row["guess"] for row in graphcat.rows("export")}
+        guesses = taggers.fitted(folder / "taxonomy.txt", records).predict(records)
+        same = fmean(stored[r["id"]] == guess for r, guess in zip(records, guesses, strict=True))
+        rows.append([name, f1, same])
+    table("Through the commands", ["Set", "levelwise, micro-F1", "Same guesses"], with_mean(rows))
 
 
 def main():
-    given = arguments(__doc__, "sets", "corrections", "suite").parse_args()
-    tasks = [sets.whole(given.data, name) for name in sets.NAMES]
-    records = {name: sets.documents(given.data, name) for name in sets.NAMES}
-    results = {"accuracy": [], "honesty": [], "gains": []}
-    ours = {t.name: one_set(given.data, t, records[t.name], given.only, results) for t in tasks}
-    methods = ["MiniLM", "Prototype", "adaptive"]
-    table(
-        "Top-1 accuracy",
-        ["Set", "flat", "levelwise (micro-F1)", *methods],
-        with_mean(results["accuracy"]),
-    )
-    headings = [
-        "Set",
-        "Micro-F1",
-        "Always the guess",
-        "Tags at 0.8 or more",
-        "Of those, right",
-        "Untagged",
-    ]
-    table("Tags", headings, with_mean(results["honesty"]))
-    print(f"\nUntagged, of 500 arxiv documents mixed into reuters: {results['off topic']:.3f}")
-    if results["gains"]:
-        headings = [
-            "Five a category",
-            "Five errors a category",
-            f"{REVIEWED} at random",
-        ]
-        table("Gain from corrections", ["Set", *headings], with_mean(results["gains"]))
-    if "suite" in given.only:
-        theirs = {name: peers.embed_documents(records[name]) for name in sets.NAMES}
-        groups = sets.second_suite(tasks) | {
-            f"samples of {size}": [
-                sets.sample(t, size, seed) for t in tasks for seed in range(draws)
-            ]
-            for size, draws in DRAWS.items()
-        }
-        rows = []
-        for name, group in groups.items():
-            found = [derived(t, records[t.base], ours[t.base], theirs[t.base]) for t in group]
-            rows.append([name, len(group), *np.mean(found, axis=0).tolist()])
-        table("Second suite, and samples", ["Tasks", "Number", *methods], rows)
+    given = arguments(__doc__, "work", "topics", "shapes", "commands").parse_args()
+    if "work" in given.only:
+        names_alone(given.data, sets.WORK, "The work sets", with_prototype=False)
+    if "topics" in given.only:
+        names_alone(given.data, sets.NAMES, "The topic sets", with_prototype=True)
+        off_topic(given.data)
+    if "shapes" in given.only:
+        other_shapes(given.data)
+    if "commands" in given.only:
+        by_command(given.data)
 
 
 if __name__ == "__main__":

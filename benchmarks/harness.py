@@ -73,3 +73,13 @@ def table(title, headings, rows):
 def with_mean(rows):
     columns = list(zip(*rows, strict=True))[1:]
     return [*rows, ["**mean**", *(float(sum(column) / len(column)) for column in columns)]]
+
+
+def calibration_error(tags, gold, taxonomy):
+    """The mean gap between the best tag's confidence and how often it is right, over ten bins."""
+    best = [(t[0], labels) for t, labels in zip(tags, gold, strict=True) if t]
+    gaps = [0.0] * 10
+    for tag, labels in best:
+        is_right = tag.id in taxonomy.with_ancestors(labels)
+        gaps[min(9, int(10 * tag.confidence))] += tag.confidence - is_right
+    return sum(map(abs, gaps)) / len(best)

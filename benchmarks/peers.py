@@ -1,4 +1,4 @@
-"""The peers of the default method: plain MiniLM, and the prototype recipe."""
+"""The strongest peer from names alone: a self-training recipe on the same model."""
 
 import hashlib
 import tempfile
@@ -67,12 +67,6 @@ def taxonomy_of(task):
 def collection_of(records):
     found = (Document(r["id"], one_line(r.get("title", "")), tidy(r["text"])) for r in records)
     return IndexedSource.of("the collection", "", "en", found)
-
-
-def minilm(task, vectors):
-    leaves = task.leaves
-    names = embed([path.split(" > ")[-1] for path in leaves])
-    return [leaves[column] for column in (vectors @ names.T).argmax(axis=1)]
 
 
 def prototype(task, vectors, collection):

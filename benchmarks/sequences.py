@@ -93,7 +93,9 @@ def by_sequence(source, sequences, draw, examples):
     }
     bases = choose_bases(given, dict(zip(source.ids, sequences, strict=True)), source)
     rows = [row for group in draw for row in group]
-    batch = Batch(source.index, rows, None, [sequences[row] for row in rows], [set()] * len(rows))
+    batch = Batch(
+        rows, rows, source.index, None, [sequences[row] for row in rows], [set()] * len(rows)
+    )
     decisions = NearestSequence(bases, source).decide(batch, TAXONOMY, Limits())
     guess = {row: decision.guess for row, decision in zip(rows, decisions, strict=True)}
     return by_group(guess, draw, examples, sum(len(base["keywords"]) for base in bases))

@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 NAMES = ["agnews", "newsgroups", "newsgroups-5", "dmoz", "reuters", "arxiv", "wos"]
+# The work sets resemble what users bring. The first nine also have a `described.csv`.
+NINE = [
+    *("banking77", "cfpb", "nhs-feedback", "congress-bills", "cuad-clauses", "flipkart"),
+    *("imdb-genres", "18f-blog", "stackoverflow"),
+]
+WORK = [*NINE, "inspec", "gnad-de", "thucnews-zh"]
 
 
 @dataclass

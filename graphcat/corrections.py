@@ -34,6 +34,10 @@ class Correction:
     def __bool__(self) -> bool:
         return bool(self.about or self.not_about)
 
+    def is_whole(self, taxonomy: Taxonomy) -> bool:
+        """Whether it settles all of the document's tags, even if there are none."""
+        return self.only or (not self.about and set(taxonomy.children[None]) <= set(self.not_about))
+
     def edited(self, edit: Edit, taxonomy: Taxonomy) -> "Correction":
         """Where the new instruction contradicts an old one, the new one wins."""
         old = Correction() if edit.undo else self

@@ -1,8 +1,10 @@
 """What was learnt about one taxonomy, and the versioned record in which it is stored."""
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from graphcat.corrections import Correction
+from graphcat.decision import Limits
 from graphcat.errors import InputError
 from graphcat.methods.adaptive.classifier import Adaptive
 from graphcat.methods.base import Method
@@ -28,16 +30,26 @@ class Model:
     language: str
     embedder: str | None  # the model's name, unless the caller gave an object or none is used
     embedder_identity: str | None
+    taught: dict[str, Correction] = field(default_factory=dict)  # by the hash of the text
 
-    def as_bytes(self) -> bytes:
-        taxonomy = self.taxonomy
-        about = self.method_name, self.language, self.embedder, self.embedder_identity
-        categories = list(taxonomy.categories.values())
-        record = _Record(MODEL_VERSION, taxonomy.name, categories, *about, pack(self.method))
+    def as_bytes(self, limits: Limits) -> bytes:
+        record = _Record(
+            MODEL_VERSION,
+            self.taxonomy.name,
+            list(self.taxonomy.categories.values()),
+            self.method_name,
+            self.language,
+            self.embedder,
+            self.embedder_identity,
+            limits,
+            list(self.taught),
+            list(self.taught.values()),
+            pack(self.method),
+        )
         return pack(record, compress=False)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Model":
+    def from_bytes(cls, data: bytes) -> tuple["Model", Limits]:
         try:
             record = unpack(_Record, data)
             if record.version != MODEL_VERSION:
@@ -45,9 +57,10 @@ class Model:
             method = unpack(METHODS[record.method_name], record.method)
         except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
             raise InputError("This is not a whole model saved by graphcat.") from error
-        taxonomy = Taxonomy(record.taxonomy, record.categories)
+        taxonomy = Taxonomy(record.taxonomy, record.categories, record.language)
         about = record.language, record.embedder, record.embedder_identity
-        return cls(taxonomy, record.method_name, method, *about)
+        taught = dict(zip(record.taught_hashes, record.corrections, strict=True))
+        return cls(taxonomy, record.method_name, method, *about, taught), record.limits
 
 
 @dataclass
@@ -59,4 +72,7 @@ class _Record:
     language: str
     embedder: str | None
     embedder_identity: str | None
+    limits: Limits
+    taught_hashes: list[str]
+    corrections: list[Correction]
     method: bytes

@@ -42,6 +42,7 @@ class ReviewRecord(TypedDict):
     guess: str
     tagged: str
     confidence: float | None
+    alternatives: str
     correct: str
 
 
@@ -51,6 +52,7 @@ class CategoryRecord(TypedDict):
     parents: tuple[str, ...]
     description: str
     synonyms: tuple[str, ...]
+    examples: tuple[str, ...]
     path: str
     documents: int
     pages: list[str]

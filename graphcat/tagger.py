@@ -1,9 +1,11 @@
 """The Tagger: texts in, tags out, in memory. The command line and the service use it too."""
 
+import copy
 import inspect
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -18,7 +20,7 @@ from graphcat.embedding.encoder import Embedder, Encoder
 from graphcat.embedding.models import default_model
 from graphcat.errors import InputError, NotFitted
 from graphcat.explanation import Explanation, explanation_of
-from graphcat.methods.base import Batch, Training
+from graphcat.methods.base import Batch, Method, Training
 from graphcat.methods.profiles import build_profiles
 from graphcat.model import METHODS, Model
 from graphcat.options import Options
@@ -30,6 +32,7 @@ from graphcat.text import language as languages
 from graphcat.text.cleaning import own_text
 
 _CELLS = 3_000_000  # documents times categories in one batch
+_TEACHING = threading.Lock()  # not one for each Tagger, which could then not be copied
 
 
 class Tagger:
@@ -59,43 +62,17 @@ class Tagger:
         self.top, self.min_confidence, self.exclude = top, min_confidence, exclude
         self.source, self.pages, self.progress = source, pages, progress
         self.alpha = Limits.alpha
-        self._teaching = threading.Lock()
 
     def fit(self, texts: Iterable[Text], y: Iterable[Label] | None = None) -> Self:
         """Learn from unlabelled texts. Any labels in `y` are then taught."""
-        self._documents, self._corrections = as_documents(texts), dict[str, Correction]()
-        self._vectors: dict[str, np.ndarray] = {}
-        if all(document.is_blank for document in self._documents):
-            raise InputError("There is no text to learn from. Give `fit` at least one.")
-        self._fit()
-        return self if y is None else self.teach([vars(d) for d in self._documents], y)
-
-    def teach(self, texts: Iterable[Text], labels: Iterable[Label]) -> Self:
-        """Learn from each text's right category, or list of categories. None teaches nothing."""
+        options, progress = self._options(), self.progress or Progress()
         documents = as_documents(texts)
-        given = as_labels(labels, len(documents), self.model_.taxonomy)
-        with self._teaching:
-            known = {document.text_hash: document.id for document in self._documents}
-            for document, ids in zip(documents, given, strict=True):
-                if document.text_hash not in known:
-                    known[document.text_hash] = document.id = f"{len(self._documents):09}"
-                    self._documents.append(document)
-                if ids:
-                    self._corrections[known[document.text_hash]] = Correction(tuple(ids), only=True)
-            self._fit()
-        return self
-
-    def _fit(self) -> None:
-        options = self._options()
-        documents, progress = self._documents, self.progress or Progress()
-        if self.language:
-            language = languages.Language(languages.language_code(self.language))
-        else:
-            sample = sorted(documents, key=lambda d: d.text_hash)[: languages.SAMPLE]
-            openings = (own_text(d.title, d.text[: languages.OPENING]) for d in sample)
-            language = languages.detect_language(openings)
+        if all(document.is_blank for document in documents):
+            raise InputError("There is no text to learn from. Give `fit` at least one.")
+        language = self._language(documents)
         taxonomy = as_taxonomy(self.taxonomy, language.code)
         taxonomy = taxonomy.without(map(taxonomy.find, options.exclude))
+        labels = None if y is None else as_labels(y, len(documents), taxonomy)
         encoder = Encoder(self._embedder() or default_model(language), language.code, progress)
         collection = IndexedSource.of("the texts", "", language.code, documents)
         source = self.source or collection
@@ -103,15 +80,17 @@ class Tagger:
         by_hash = {document.text_hash: document for document in documents}
 
         def embed(hashes: Sequence[str]) -> np.ndarray:
-            if fresh := [key for key in hashes if key not in self._vectors]:
-                made = encoder.documents(
-                    [own_text(by_hash[k].title, by_hash[k].text) for k in fresh]
-                )
-                self._vectors |= dict(zip(fresh, made, strict=True))
-            return np.array([self._vectors[key] for key in hashes])
+            return _embedded([by_hash[text_hash] for text_hash in hashes], encoder)
 
-        training = Training(taxonomy, collection, profiles, self._corrections, embed, encoder.names)
-        self.learn(training, encoder)
+        self.learn(Training(taxonomy, collection, profiles, embed, encoder.names), encoder)
+        return self._teach(documents, labels) if labels else self
+
+    def _language(self, documents: Sequence[Document]) -> languages.Language:
+        if self.language:
+            return languages.Language(languages.language_code(self.language))
+        sample = sorted(documents, key=lambda d: d.text_hash)[: languages.SAMPLE]
+        openings = (own_text(d.title, d.text[: languages.OPENING]) for d in sample)
+        return languages.detect_language(openings)
 
     def learn(self, training: Training, encoder: Encoder) -> Self:
         """`fit`, from inputs that are prepared already, as a workspace's are."""
@@ -119,10 +98,45 @@ class Tagger:
         if kind.needs_graph and not training.graph:
             raise InputError(f"The method '{self.method}' needs Neo4j. Use a Workspace.")
         embedder = (encoder.name, encoder.identity) if kind.uses_embeddings else (None, None)
-        language = training.collection.language
-        model = Model(training.taxonomy, self.method, kind.fit(training), language, *embedder)
+        fitted = kind.fit(replace(training, english_only=encoder.is_english_only))
+        model = Model(
+            training.taxonomy, self.method, fitted, training.collection.language, *embedder
+        )
         self._fitted = model, encoder if kind.uses_embeddings else None
         return self
+
+    def teach(self, texts: Iterable[Text], labels: Iterable[Label]) -> Self:
+        """Learn from each text's right category or categories, with no new fit.
+
+        An empty list says that no category fits. None teaches nothing.
+        """
+        documents = as_documents(texts)
+        return self._teach(documents, as_labels(labels, len(documents), self.model_.taxonomy))
+
+    def _teach(self, documents: list[Document], labels: list[list[str] | None]) -> Self:
+        nothing = Correction(not_about=tuple(self.model_.taxonomy.children[None]))
+        pairs = [(d, ids) for d, ids in zip(documents, labels, strict=True) if ids is not None]
+        if pairs:
+            batch = self.batch([document for document, _ in pairs])
+            given = [Correction(tuple(ids), only=True) if ids else nothing for _, ids in pairs]
+            with _TEACHING:
+                model = self.model_
+                method = model.method.taught(batch, given, model.taxonomy)
+                taught = model.taught | dict(zip(batch.hashes, given, strict=True))
+                self._fitted = replace(model, method=method, taught=taught), self.encoder_
+        return self
+
+    def review(self, texts: Iterable[Text], limit: int = 20) -> list[int]:
+        """The positions of those of the fitted texts whose answers would teach the most."""
+        hashes = [document.text_hash for document in as_documents(texts)]
+        position = {text_hash: at for at, text_hash in reversed(list(enumerate(hashes)))}
+        return [position[key] for key in self.model_.method.worth_asking(hashes, limit)]
+
+    def with_method(self, method: Method) -> Self:
+        """A copy of this Tagger, in which another fit of the same method decides."""
+        other = copy.copy(self)
+        other._fitted = replace(self.model_, method=method), self.encoder_
+        return other
 
     @property
     def model_(self) -> Model:
@@ -150,8 +164,14 @@ class Tagger:
     def predict_proba(self, texts: Iterable[Text]) -> np.ndarray:
         """Texts by `classes_`: the chance that each is the best category. A row adds up to 1."""
         model = self.model_
-        rows = [model.method.scores(batch, model.taxonomy) for batch in self._batches(texts)]
-        scores = np.concatenate([np.empty((0, len(self.classes_))), *rows]) + 1e-12
+        ids = model.method.categories(model.taxonomy)
+        rows = [np.empty((0, len(ids)))]
+        for batch in self._batches(texts):
+            rows.append(model.method.scores(batch, model.taxonomy).astype(float))
+            for row, text_hash in enumerate(batch.hashes):
+                if about := model.taught.get(text_hash, Correction()).about:
+                    rows[-1][row] = [id in about for id in ids]
+        scores = np.concatenate(rows) + 1e-12
         return scores / scores.sum(axis=1, keepdims=True)
 
     def tag(self, texts: Iterable[Text]) -> list[list[Tag]]:
@@ -173,7 +193,7 @@ class Tagger:
 
     def explain(self, text: Text) -> Explanation:
         (document,) = as_documents([text])
-        return self.explain_batch(document, self.batch([document]))[0]
+        return self.explain_batch(document, self.batch([document], whole=True))[0]
 
     def explain_batch(
         self, document: Document, batch: Batch
@@ -185,19 +205,31 @@ class Tagger:
             document, decision, evidence, model, self.encoder_
         ), evidence.neighbours
 
-    def batch(self, documents: Sequence[Document]) -> Batch:
-        """The documents as the method sees them."""
-        source, encoder = IndexedSource.of("", "", self.model_.language, documents), self.encoder_
-        vectors = np.empty((len(documents), 0))
-        if encoder:
-            vectors = encoder.documents([own_text(d.title, d.text) for d in documents])
-        nothing: list[Any] = [()] * len(documents)
-        return Batch(source.index, source.hashes, vectors, nothing, nothing)
+    def batch(self, documents: Sequence[Document], *, whole: bool = False) -> Batch:
+        """The documents as the method sees them. Those that it knows are read only if `whole`."""
+        model, encoder = self.model_, self.encoder_
+        hashes = [document.text_hash for document in documents]
+        fresh = [row for row, key in enumerate(hashes) if whole or not model.method.knows(key)]
+        read = [documents[row] for row in fresh]
+        index = IndexedSource.of("", "", model.language, read).index
+        vectors = _embedded(read, encoder) if encoder and read else np.empty((len(read), 0))
+        return Batch(hashes, fresh, index, vectors, [()] * len(read), [set()] * len(hashes))
 
     def decide(self, batch: Batch) -> list[Decision]:
+        """A text that was taught gets what it was taught."""
+        model = self.model_
+        decisions = model.method.decide(batch, model.taxonomy, self.limits)
+        for decision, text_hash in zip(decisions, batch.hashes, strict=True):
+            if (correction := model.taught.get(text_hash)) is not None:
+                decision.guess = next(iter(correction.about), None)
+                decision.tags = dict.fromkeys(correction.about, 1.0)
+                decision.reason = "This very text was taught."
+        return decisions
+
+    @property
+    def limits(self) -> Limits:
         options = self._options()
-        limits = Limits(options.top, options.min_confidence, self.alpha)
-        return self.model_.method.decide(batch, self.model_.taxonomy, limits)
+        return Limits(options.top and int(options.top), options.min_confidence, self.alpha)
 
     @property
     def batch_size(self) -> int:
@@ -209,12 +241,15 @@ class Tagger:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """One file of arrays and JSON. Loading it runs no code."""
-        Path(path).write_bytes(self.model_.as_bytes())
+        Path(path).write_bytes(self.model_.as_bytes(self.limits))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **options: Any) -> Self:
         """A Tagger that was fitted with an `Embedder` object needs it again, as `model`."""
-        return cls.of(Model.from_bytes(Path(path).read_bytes()), **options)
+        model, limits = Model.from_bytes(Path(path).read_bytes())
+        return cls.of(
+            model, **{"top": limits.top, "min_confidence": limits.min_confidence} | options
+        )
 
     @classmethod
     def of(cls, model: Model, /, **options: Any) -> Self:
@@ -276,3 +311,7 @@ class Tagger:
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(one_d_array=True, two_d_array=False, string=True),
         )
+
+
+def _embedded(documents: Sequence[Document], encoder: Encoder) -> np.ndarray:
+    return encoder.documents([own_text(d.title, d.text) for d in documents])

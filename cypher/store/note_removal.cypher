@@ -4,7 +4,8 @@ WITH g
 CALL () { MATCH (t:Taxonomy) WHERE t.gc_name IS NOT NULL REMOVE t.features }
 CALL () {
   MATCH (owner)-[:LEARNT]->(m:Model)
-  WHERE (owner:Graphcat OR owner.gc_name IS NOT NULL) AND m.kind IN ['classifier', 'lexicon', 'collection']
+  WHERE (owner:Graphcat OR owner.gc_name IS NOT NULL) 
+    AND m.kind IN ['classifier', 'answers', 'lexicon']
   SET m.stale = true
 }
 MATCH (c:Category) WHERE c.gc_taxonomy IS NOT NULL AND any(page IN c.pages WHERE page IN $ids)

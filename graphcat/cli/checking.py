@@ -102,26 +102,33 @@ def review(
     workspace: Opened,
     listing: Listed,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many.")] = 20,
+    random: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Draw a fair sample, whose answers also measure."),
+    ] = None,
     where: flags.Where = None,
     taxonomy: flags.TaxonomyName = None,
 ) -> None:
     """List the documents whose answers would help most.
 
-    In the `correct` column write the right category, `ok` or `no`. Then give the file to
-    `graphcat correct --file`.
+    In the `correct` column write the right category, `ok`, `no` or `none`. Then give the
+    file to `graphcat correct --file`.
 
     Example: graphcat review -o review.csv
     """
-    rows = workspace.review(limit, where=where or (), taxonomy=taxonomy)
+    rows = workspace.review(
+        random or limit, random=bool(random), where=where or (), taxonomy=taxonomy
+    )
     brief = (
         {"id": row["id"], "document": row["title"] or row["text"][:80]}
         | {"guess": row["guess"], "confidence": row["confidence"]}
+        | {"alternatives": row["alternatives"]}
         for row in rows
     )
     listing.write(workspace, brief if listing.format() == "table" else rows)
     if listing.output:
         words = ["--file", str(listing.output), *["--taxonomy", taxonomy or ""] * bool(taxonomy)]
         say(
-            "Fill in the column 'correct' with a category, ok or no. "
+            "In the column 'correct' write the right category, ok, or none where nothing fits. "
             f"Then run `graphcat correct {shlex.join(words)}`."
         )

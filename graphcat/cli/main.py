@@ -65,7 +65,14 @@ app = _group(
     "Begin with: graphcat run TAXONOMY DOCUMENTS",
     *(tagging.run, tagging.ingest, tagging.remove, tagging.classify, tagging.suggest),
     *(checking.explain, checking.review, checking.correct),
-    *(results.keywords, results.export, results.evaluate, results.report, results.status),
+    *(
+        results.keywords,
+        results.quotes,
+        results.export,
+        results.evaluate,
+        results.report,
+        results.status,
+    ),
     *(graph.query, graph.browse),
 )
 app.add_typer(

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from graphcat.cli import flags
+from graphcat.cli import flags, summaries
 from graphcat.cli.groups import ColumnChoice, Listed, Opened, Variant
 from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
+from graphcat.errors import InputError
 from graphcat.progress import counted
 
 if TYPE_CHECKING:
@@ -69,6 +70,23 @@ def keywords(
     listing.write(workspace, workspace.keywords(*ids or (), options=variant))
 
 
+def quotes(
+    workspace: Opened,
+    listing: Listed,
+    category: Annotated[str, typer.Argument(metavar="CATEGORY")],
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, metavar="N", help="How many.")] = 5,
+    taxonomy: flags.TaxonomyName = None,
+) -> None:
+    """List whole, varied sentences that show a category best.
+
+    Example: graphcat quotes Space
+    """
+    found = workspace.quotes(category, limit, taxonomy=taxonomy)
+    listing.write(workspace, found)
+    if not found and listing.format() != "table":
+        say("No document with that tag has a sentence to quote.")
+
+
 def evaluate(
     workspace: Opened,
     columns: ColumnChoice,
@@ -80,10 +98,13 @@ def evaluate(
     where: flags.Where = None,
     taxonomy: flags.TaxonomyName = None,
 ) -> None:
-    """Measure the tags against gold labels.
+    """Measure the tags against gold labels, or else by the answers to `review --random`.
 
     Example: graphcat evaluate gold.csv
     """
+    if not gold and not label_column:
+        _list_estimate(workspace, listing, where, taxonomy)
+        return
     found = workspace.evaluate(
         gold, label_column=label_column, columns=columns, where=where or (), taxonomy=taxonomy
     )
@@ -94,6 +115,27 @@ def evaluate(
     else:
         _show_evaluation(found)
     end_with_skipped(found.skipped)
+
+
+def _list_estimate(
+    workspace: "Workspace", listing: "Listing", where: list[str] | None, taxonomy: str | None
+) -> None:
+    if where:
+        raise typer.BadParameter("--where needs gold labels here. `report` takes it without.")
+    found = workspace.estimate(taxonomy)
+    if not found:
+        raise InputError(
+            "The counts are unchecked. Answer `graphcat review --random 100` and classify again, "
+            "or give a file of gold labels, or a stored column with --label-column."
+        )
+    if listing.given in ("jsonl", "json"):
+        listing.write(workspace, [asdict(found)])
+    elif listing.given == "csv" or listing.output:
+        rows = {"accuracy": found.accuracy} | {f"share of {p}": s for p, s in found.shares.items()}
+        listing.write(workspace, ({"measure": name} | row._asdict() for name, row in rows.items()))
+    else:
+        summaries.show_shares(found, limit=None)
+        show(summaries.checked_or_not(found))
 
 
 def _measures(found: "Evaluation") -> list[dict[str, Any]]:
@@ -182,6 +224,10 @@ def status(workspace: Opened, listing: Listed) -> None:
         show(
             f"Taxonomy '{row['name']}': {counted(row['categories'], 'category')}; {counts}{method}"
         )
+        if estimate := found.estimates.get(row["name"]):
+            summaries.show_shares(estimate, limit=12)
+        if row["tagged"]:
+            show(summaries.checked_or_not(estimate, row["name"] * (len(found.taxonomies) > 1)))
     if found.running:
         show(f"Running: {found.running}")
     for line in found.unfinished:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from graphcat.cli.terminal import say, show
+from graphcat.cli.terminal import in_this_workspace, say, show
 from graphcat.progress import counted, some
 
 if TYPE_CHECKING:
+    from graphcat.evaluation.estimates import Estimate
     from graphcat.taxonomy import Taxonomy
     from graphcat.taxonomy.changes import Changes
     from graphcat.workspace.ingest import Ingested
@@ -64,6 +66,41 @@ def tell_classified(done: Classified, *, tree: bool = True) -> None:
             say(f"  {count:,} from {before} to {after}")
     if tree:
         _show_counts(done)
+    if done.topics_hardly_fit:
+        say(
+            "These topics hardly fit the collection: most documents are no closer to them than to "
+            "topics picked at random. Add the missing ones, or describe those that you have."
+        )
+    say(checked_or_not(done.estimate))
+
+
+def checked_or_not(found: Estimate | None, taxonomy: str = "") -> str:
+    which = f" --taxonomy {shlex.quote(taxonomy)}" * bool(taxonomy)
+    if not found:
+        line = f"These counts are unchecked. `graphcat review --random 100{which}` measures them."
+        return in_this_workspace(line)
+    line = (
+        f"From {found.answers:,} random answers, the guess is right for {found.accuracy} of the "
+        "unchecked documents. Ranges are 95% intervals."
+    )
+    if 10 * found.unanswered > found.answers:
+        line += (
+            f" The sample may be unfair, as {found.unanswered:,} skipped or newer documents belong "
+            f"in it: answer `graphcat review --random {found.unanswered}{which}`."
+        )
+    elif found.more_answers:
+        line += f" `graphcat review --random {found.more_answers}{which}` would halve them."
+    return in_this_workspace(line)
+
+
+def show_shares(found: Estimate, limit: int | None) -> None:
+    """The largest first."""
+    rows = sorted(found.shares.items(), key=lambda row: -row[1].value)[:limit]
+    width = min(70, max(len(path) for path, _ in rows))
+    for path, share in rows:
+        show(f"  {path:<{width}}  {share}")
+    if len(rows) < len(found.shares):
+        show(in_this_workspace("  `graphcat evaluate` lists the rest."))
 
 
 def _show_counts(done: Classified) -> None:
@@ -75,7 +112,9 @@ def _show_counts(done: Classified) -> None:
         )
         shown = used[:_TREE_LINES]
     show(f"{taxonomy.name}: {counted(done.documents, 'document')}, {done.untagged:,} untagged")
-    show_tree(taxonomy, {id: done.counts[id] for id in shown}, largest_first=True)
+    shares = done.estimate.shares if done.estimate else {}
+    notes = {id: f"truly {shares[taxonomy.path[id]]}" for id in shown if shares}
+    show_tree(taxonomy, {id: done.counts[id] for id in shown}, notes, largest_first=True)
     if len(shown) < len(taxonomy):
         show(
             f"{len(taxonomy) - len(shown):,} smaller or empty categories: "
@@ -86,12 +125,12 @@ def _show_counts(done: Classified) -> None:
 def show_tree(
     taxonomy: Taxonomy,
     counts: Mapping[str, int],
-    pages: Mapping[str, list[str]] | None = None,
+    notes: Mapping[str, str],
+    details: Mapping[str, list[str]] | None = None,
     *,
     largest_first: bool = False,
-    all_pages: bool = False,
 ) -> None:
-    """The categories in `counts`, each once, on its own path."""
+    """The categories in `counts`, each once. A note follows a count, and details go below it."""
 
     def lines(parent: str | None, indent: str) -> Iterator[tuple[str, str, str]]:
         ids = [
@@ -107,10 +146,6 @@ def show_tree(
     rows = list(lines(None, ""))
     width = min(70, max((len(label) for _, label, _ in rows), default=0))
     for id, label, indent in rows:
-        learnt = (pages or {}).get(id, [])
-        first = (
-            f"  from {some([page[:50] for page in learnt], 1)}" if learnt and not all_pages else ""
-        )
-        show(f"{label:<{width}} {counts[id]:>7,}{first}")
-        for page in (learnt or ["no page found"]) if all_pages else ():
-            show(f"{indent}  · {page}")
+        show(f"{label:<{width}} {counts[id]:>7,}  {notes.get(id, '')}".rstrip())
+        for detail in (details or {}).get(id, ()):
+            show(f"{indent}  · {detail}")

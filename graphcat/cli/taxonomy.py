@@ -9,6 +9,7 @@ import typer
 from graphcat.cli import flags, summaries
 from graphcat.cli.groups import Listed, Opened
 from graphcat.cli.terminal import say
+from graphcat.progress import some
 
 
 class Shape(StrEnum):
@@ -83,10 +84,14 @@ def show(
         listing.write(workspace, workspace.categories(chosen.name))
     else:
         rows = workspace.categories(chosen.name)
-        learnt = {row["id"]: row["pages"] for row in rows}
-        summaries.show_tree(
-            chosen, {row["id"]: row["documents"] for row in rows}, learnt, all_pages=pages
-        )
+        details = {row["id"]: [f'"{text}"' for text in row["examples"]] for row in rows}
+        notes = {}
+        for row in rows:
+            if pages:
+                details[row["id"]] += row["pages"] or ["no page found"]
+            elif row["pages"]:
+                notes[row["id"]] = f"from {some([page[:50] for page in row['pages']], 1)}"
+        summaries.show_tree(chosen, {row["id"]: row["documents"] for row in rows}, notes, details)
 
 
 def remove(

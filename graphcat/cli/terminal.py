@@ -17,7 +17,7 @@ workspace_flags: list[str] = []
 def in_this_workspace(text: str) -> str:
     """A command that is suggested must reach the same workspace."""
     flags = " " + shlex.join(workspace_flags) if workspace_flags else ""
-    return _SUGGESTED.sub(lambda command: f"{command[1]}{flags}`", text)
+    return _SUGGESTED.sub(lambda command: f"{command[1].removesuffix(flags)}{flags}`", text)
 
 
 def without_controls(text: str) -> str:

@@ -48,7 +48,7 @@ class Index:
 
     def select(self, rows: Sequence[int]) -> "Index":
         parts = [self.tokens[self.span(row)] for row in rows]
-        used, tokens = np.unique(np.concatenate(parts), return_inverse=True)
+        used, tokens = np.unique(np.concatenate([self.tokens[:0], *parts]), return_inverse=True)
         return self._numbered(
             [self.words[word] for word in used.tolist()],
             [self.terms[term] for term in self.word_terms[used].tolist()],

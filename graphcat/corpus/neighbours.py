@@ -1,9 +1,8 @@
-"""The sample that was learnt from, and each document's neighbours in it."""
+"""The sample that was learnt from, and each document's nearest neighbours in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
@@ -11,59 +10,49 @@ from graphcat.corpus.index import Index
 from graphcat.corpus.vectors import Sparse, best_columns, from_columns, heaviest, unit
 from graphcat.corpus.vocabulary import Vocabulary
 
-CENTRING = 0.5  # the share of the mean document that is removed; all of it would erase a main topic
+CENTRING = 0.5  # the share of the mean document that is removed; all would erase a main topic
 NEIGHBOURS = 15
-NEIGHBOUR_PULL = 28.0  # times the mean squared similarity, against 1 for the document itself
-ANCHOR_TERMS = 150  # kept for each sample document; fewer is quicker, and misses shared words
+PULL = 12.0  # of the neighbours, times their mean squared similarity, against 1 for the document
+TERMS = 150  # kept for each document of the sample; fewer is quicker, and misses shared words
 _ROWS_AT_ONCE = 500
-
-
-class Texts(Protocol):
-    index: Index
-    hashes: Sequence[str]
-    embeddings: np.ndarray
 
 
 @dataclass
 class Neighbourhoods:
-    """Some documents, seen together with their neighbours."""
+    """Some documents, each with its neighbours in the sample."""
 
     index: Index
     embeddings: np.ndarray
     centred: np.ndarray
     words: Sparse
-    near: np.ndarray  # each document's neighbours in the sample, nearest first
+    near: np.ndarray  # rows of the sample, nearest first
     similarity: np.ndarray
     links: Sparse  # the weight of each neighbour
     own: np.ndarray  # and of the document itself; together they come to 1
 
-    def blend(self, own: np.ndarray, anchors: np.ndarray) -> np.ndarray:
-        return self.own * own + self.links @ anchors
-
-    @property
-    def neighbour_similarity(self) -> np.ndarray:
-        """How similar the three nearest are."""
-        return self.similarity[:, :3].clip(0).sum(axis=1) / 3
+    def blend(self, own: np.ndarray, of_sample: np.ndarray) -> np.ndarray:
+        """A weighted mean of each document's value and its neighbours' values."""
+        return self.own * own + self.links @ of_sample
 
 
 @dataclass
 class Sample:
     hashes: list[str]
-    stored: np.ndarray  # embeddings, in half precision
+    stored: np.ndarray  # the embeddings, in half precision
     vocabulary: Vocabulary
     words: Sparse
-    hub_penalty: np.ndarray  # less for hubs, which are near to everything
+    hub_weights: np.ndarray  # lower for documents that are near to everything
 
     @classmethod
-    def of(cls, sample: Texts, vocabulary: Vocabulary) -> tuple["Sample", Neighbourhoods]:
-        words = vocabulary.vectors(sample.index)
-        stored = sample.embeddings.astype(np.float16)
-        kept = heaviest(words, ANCHOR_TERMS)
-        anchors = cls(list(sample.hashes), stored, vocabulary, kept, np.ones(len(sample.hashes)))
-        near, similarity = anchors._nearest(sample, anchors.centred, words)
-        chosen = np.bincount(near.ravel(), minlength=len(sample.hashes)) / near.shape[1]
-        anchors.hub_penalty = ((chosen + 0.5) / 1.5) ** -0.5
-        return anchors, anchors._view(sample.index, anchors.embeddings, words, near, similarity)
+    def of(
+        cls, index: Index, hashes: Sequence[str], embeddings: np.ndarray, vocabulary: Vocabulary
+    ) -> tuple["Sample", Neighbourhoods]:
+        words, stored = vocabulary.vectors(index), embeddings.astype(np.float16)
+        sample = cls(list(hashes), stored, vocabulary, heaviest(words, TERMS), np.ones(len(hashes)))
+        near, similarity = sample._nearest(hashes, sample.centred, words)
+        times_chosen = np.bincount(near.ravel(), minlength=len(hashes)) / near.shape[1]
+        sample.hub_weights = 1.5 / (times_chosen + 0.5)
+        return sample, sample._weighed(index, sample.embeddings, words, near, similarity)
 
     @cached_property
     def embeddings(self) -> np.ndarray:
@@ -71,38 +60,47 @@ class Sample:
 
     @cached_property
     def centred(self) -> np.ndarray:
-        return self._centre(self.embeddings)
+        return self.centre(self.embeddings)
 
     @cached_property
     def row(self) -> dict[str, int]:
         return {text_hash: row for row, text_hash in enumerate(self.hashes)}
 
-    def _centre(self, embeddings: np.ndarray) -> np.ndarray:
-        return unit(embeddings - CENTRING * self.embeddings.mean(axis=0))
+    @cached_property
+    def _mean(self) -> np.ndarray:
+        return self.embeddings.mean(axis=0)
 
-    def view(self, batch: Texts) -> Neighbourhoods:
+    @cached_property
+    def _by_column(self) -> tuple[np.ndarray, Sparse]:
         # In double precision, rounding does not vary with the size of the batch.
-        embeddings = batch.embeddings.astype(np.float64)
-        words = self.vocabulary.vectors(batch.index)
-        near, similarity = self._nearest(batch, self._centre(embeddings), words)
-        return self._view(batch.index, embeddings, words, near, similarity)
+        return self.centred.T.astype(np.float64), self.words.T.tocsr()
+
+    def centre(self, embeddings: np.ndarray) -> np.ndarray:
+        return unit(embeddings - CENTRING * self._mean)
+
+    def around(self, index: Index, hashes: Sequence[str], embeddings: np.ndarray) -> Neighbourhoods:
+        embeddings = embeddings.astype(np.float16).astype(np.float64)
+        words = self.vocabulary.vectors(index)
+        near, similarity = self._nearest(hashes, self.centre(embeddings), words)
+        return self._weighed(index, embeddings, words, near, similarity)
 
     def _nearest(
-        self, batch: Texts, centred: np.ndarray, words: Sparse
+        self, hashes: Sequence[str], centred: np.ndarray, words: Sparse
     ) -> tuple[np.ndarray, np.ndarray]:
-        dense, by_term = self.centred.T.astype(centred.dtype), self.words.T.tocsr()
+        dense, by_term = self._by_column
+        dense = dense.astype(centred.dtype, copy=False)
         near, similarity = [], []
-        for start in range(0, len(batch.hashes), _ROWS_AT_ONCE):
+        for start in range(0, len(hashes), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             both = (centred[rows] @ dense + (words[rows] @ by_term).toarray()) / 2
-            for row, text_hash in enumerate(batch.hashes[rows]):
+            for row, text_hash in enumerate(hashes[rows]):
                 if text_hash in self.row:
                     both[row, self.row[text_hash]] = -1  # no text is its own neighbour
             near.append(best_columns(both, NEIGHBOURS))
             similarity.append(np.take_along_axis(both, near[-1], 1))
         return np.concatenate(near), np.concatenate(similarity)
 
-    def _view(
+    def _weighed(
         self,
         index: Index,
         embeddings: np.ndarray,
@@ -111,9 +109,8 @@ class Sample:
         similarity: np.ndarray,
     ) -> Neighbourhoods:
         # Weights follow similarity itself, not rank, so in a small collection they fade away.
-        pull = similarity.clip(0) ** 2 * self.hub_penalty[near] * NEIGHBOUR_PULL / NEIGHBOURS
+        pull = similarity.clip(0) ** 2 * self.hub_weights[near] * PULL / NEIGHBOURS
         own = (1 / (1 + pull.sum(axis=1, keepdims=True))).astype(embeddings.dtype)
         links = from_columns(near.copy(), (pull * own).astype(embeddings.dtype), len(self.hashes))
-        return Neighbourhoods(
-            index, embeddings, self._centre(embeddings), words, near, similarity, links, own
-        )
+        centred = self.centre(embeddings)
+        return Neighbourhoods(index, embeddings, centred, words, near, similarity, links, own)

@@ -57,3 +57,14 @@ def from_columns(columns: np.ndarray, values: np.ndarray, width: int) -> Sparse:
 def softmax(scores: np.ndarray) -> np.ndarray:
     raised = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -40))
     return raised / raised.sum(axis=1, keepdims=True)
+
+
+def sigmoid(scores: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(scores, -40, 40)))
+
+
+def largest(rows: np.ndarray, keep: int) -> Sparse:
+    """Each row's largest entries, rounded so that the size of a batch leaves no trace."""
+    columns = best_columns(rows, keep)
+    values = np.take_along_axis(rows, columns, 1).round(5).astype(np.float32)
+    return from_columns(columns, values, rows.shape[1])

@@ -7,11 +7,14 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from graphcat.corpus.vectors import unit
-from graphcat.embedding.models import model_identity, model_name
+from graphcat.embedding.models import ENGLISH_MODEL, model_identity, model_name
 from graphcat.errors import InputError
 from graphcat.progress import Progress
-from graphcat.text.passages import condensed, passages
+from graphcat.text.passages import AS_WRITTEN_BYTES, condensed, passages
 from graphcat.text.words import stop_words
+
+_LOADING = threading.Lock()
+_READING = 2  # is raised whenever the model is given other passages of the same text
 
 
 @runtime_checkable
@@ -31,12 +34,19 @@ class Encoder:
     def __init__(self, model: str | Embedder, language: str, progress: Progress) -> None:
         self.name = model_name(model) if isinstance(model, str) else None
         self._embedder = None if isinstance(model, str) else model
-        self._language, self._progress, self._loading = language, progress, threading.Lock()
+        self._language, self._progress = language, progress
         # Stop words shape the passages, so the language is part of what made a vector.
-        self.identity = f"{model_identity(self.name) if self.name else 'given'} ({language})"
+        self.identity = (
+            f"{model_identity(self.name) if self.name else 'given'} ({language}, {_READING})"
+        )
+        self.is_english_only = self.name == ENGLISH_MODEL
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy in another process loads a named model again."""
+        return vars(self) | ({"_embedder": None} if self.name else {})
 
     def load(self) -> Embedder:
-        with self._loading:
+        with _LOADING:
             if self._embedder is None:
                 from graphcat.embedding.onnx_model import OnnxModel
 
@@ -47,8 +57,10 @@ class Encoder:
         return self._encode("encode_query", list(texts))
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
+        """A short one is read as written. Condensing a longer one halves the model's work."""
         words = stop_words(self._language)
-        return self._encode("encode_document", [condensed(text, words) for text in texts])
+        read = [t if len(t.encode()) <= AS_WRITTEN_BYTES else condensed(t, words) for t in texts]
+        return self._encode("encode_document", read)
 
     def documents(self, texts: Sequence[str]) -> np.ndarray:
         """One unit vector for each text: the mean of its passages."""

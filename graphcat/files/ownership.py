@@ -14,7 +14,7 @@ from graphcat.cache import cache_folder
 
 _EXPORT = {"taxonomy", "guess", "keywords"}
 _REVIEW = {"guess", "tagged", "correct"}
-REVIEW_COLUMNS = ("id", "title", "text", "guess", "tagged", "confidence", "correct")
+REVIEW_COLUMNS = ("id", "title", "text", "guess", "tagged", "confidence", "alternatives", "correct")
 _REPORT = re.compile(r"<title>[^<]*: graphcat report</title>")
 _WRITTEN = (".csv", ".json", ".jsonl", ".ndjson", ".html", ".htm")
 

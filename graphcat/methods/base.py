@@ -23,7 +23,7 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 class Graph(Protocol):
     """What the two papers' methods need from Neo4j, and so only a workspace has."""
 
-    examples: Mapping[str, Sequence[str]]  # documents' ids, by category
+    examples: Mapping[str, Sequence[str]]  # documents' ids, by category; corrected ones among them
     counts: Source | None  # where hits are counted, if not in the collection
 
     def propagated_profiles(self, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Sparse: ...
@@ -38,18 +38,19 @@ class Training:
     taxonomy: Taxonomy
     collection: IndexedSource
     profiles: Profiles
-    corrections: Mapping[str, Correction]  # by document id
     embed_documents: Embed  # takes their hashes
     embed_names: Embed
+    english_only: bool = False  # the embedding model reads no other language
     graph: Graph | None = None
 
 
 @dataclass
 class Batch:
-    """Some documents, as the methods see them."""
+    """Some documents, as the methods see them. A text that a method `knows` needs only its hash."""
 
-    index: Index
     hashes: Sequence[str]
+    fresh: Sequence[int]  # the positions of the texts that the next three describe
+    index: Index
     embeddings: np.ndarray  # with no columns for methods that use none
     sequences: Sequence[Sequence[str]]
     refused: Sequence[set[str]]  # categories that a person has ruled out, with their descendants
@@ -87,6 +88,25 @@ class Method(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, training: Training) -> Self: ...
+
+    def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+        """A copy that has also learnt from these answers, if the method can without a new fit."""
+        return self
+
+    def left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+        """Each text's decision, had its own answer not been taught."""
+        return self.decide(batch, taxonomy, limits)
+
+    def worth_asking(self, hashes: Sequence[str], limit: int) -> list[str]:
+        """Those of the texts whose answers would teach the most, if the method can tell."""
+        return []
+
+    def knows(self, text_hash: str) -> bool:
+        return False
+
+    @property
+    def topics_hardly_fit(self) -> bool:
+        return False
 
     def categories(self, taxonomy: Taxonomy) -> list[str]:
         """Those that can be a guess."""

@@ -61,9 +61,6 @@ class NearestSequence(Method):
         assert training.graph
         taxonomy, collection, graph = training.taxonomy, training.collection, training.graph
         examples = {id: list(graph.examples.get(id, ())) for id in taxonomy.ids}
-        for document, correction in training.corrections.items():
-            for id in set(correction.about) & examples.keys():
-                examples[id].append(document)
         leaves = [id for id in taxonomy.ids if not taxonomy.children[id] and not examples[id]]
         found = collection.search([topic_of(taxonomy, id) for id in leaves], SEARCHED_EXAMPLES)
         for id, pages in zip(leaves, found, strict=True):

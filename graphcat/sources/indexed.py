@@ -6,6 +6,7 @@ Neo4j's full-text scores depend on the order of past writes, and its analysers m
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from zlib import crc32
 
 import numpy as np
 
@@ -29,22 +30,27 @@ class IndexedSource(Source):
     titles: list[str]
     hashes: list[str]
     index: Index
+    checksums: np.ndarray  # of the texts as they were read
 
     @classmethod
     def of(
         cls, name: str, identity: str, language: str, documents: Iterable[Document]
     ) -> "IndexedSource":
-        ids, titles, hashes = [], [], []
+        ids, titles, hashes, checksums = [], [], [], []
 
         def texts() -> Iterator[str]:
             for document in documents:
                 ids.append(document.id)
                 titles.append(document.title[:200])
                 hashes.append(document.text_hash)
-                yield own_text(document.title, document.text)
+                text = own_text(document.title, document.text)
+                checksums.append(crc32(text.encode()))
+                yield text
 
         index = Index.of(texts(), Analyzer(language))
-        return cls(name, identity, language, ids, titles, hashes, index)
+        return cls(
+            name, identity, language, ids, titles, hashes, index, np.array(checksums, np.uint32)
+        )
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -56,6 +62,12 @@ class IndexedSource(Source):
         mask = np.zeros(len(self.ids), bool)
         mask[np.unique(self.hashes, return_index=True)[1]] = True
         return mask
+
+    @cached_property
+    def shuffled(self) -> list[int]:
+        """The distinct texts, in an order that is random, yet depends only on what they say."""
+        rows = np.flatnonzero(self.originals)
+        return rows[np.lexsort((np.array(self.hashes)[rows], self.checksums[rows]))].tolist()
 
     @cached_property
     def _damping(self) -> np.ndarray:
@@ -73,7 +85,7 @@ class IndexedSource(Source):
             described = self._bm25(words(topic.description)) * _DESCRIPTION
             rows = np.flatnonzero((scores if scores.any() else described) * self.originals)
             total = (scores + described + self._bm25(words(topic.parent)) * _PARENT)[rows]
-            best = rows[np.argsort(-total, kind="stable")[:limit]].tolist()
+            best = rows[np.lexsort((self.checksums[rows], -total))[:limit]].tolist()
             yield [Page(self.ids[row], self.titles[row], self.index, row) for row in best]
 
     def _bm25(self, phrases: Iterable[str]) -> np.ndarray:

@@ -54,6 +54,11 @@ class Slot(Generic[_Note]):
         about = json.dumps(asdict(note) | {"version": MODEL_VERSION})
         self.db.write("switch_model", parts=len(starts), about=about, **where)
 
+    def clear(self) -> None:
+        if self._read(data=False):
+            where = {"kind": self.kind, "owner": self.owner, "stamp": ""}
+            self.db.write("switch_model", parts=0, about=None, **where)
+
     def _read(self, *, data: bool) -> list[dict[str, Any]]:
         return self.db.read("read_model", kind=self.kind, owner=self.owner, data=data)
 

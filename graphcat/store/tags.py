@@ -175,3 +175,10 @@ def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
     """How many documents were scored under this stamp, and how many of those have no tag."""
     row = db.read("taxonomy_counts", taxonomy=taxonomy, prefix=mark_prefix(taxonomy, stamp))[0]
     return row["scored"], row["untagged"]
+
+
+def surest(db: Database, taxonomy: Taxonomy, category: str, limit: int) -> dict[str, float]:
+    """The documents that are most surely in or below a category, with their confidence."""
+    ids = sorted(taxonomy.with_descendants([category]))
+    rows = db.read("surest_documents", taxonomy=taxonomy.name, ids=ids, limit=limit)
+    return {row["id"]: row["confidence"] for row in rows}

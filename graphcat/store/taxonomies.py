@@ -9,8 +9,9 @@ from graphcat.batches import batched
 from graphcat.corrections import Correction
 from graphcat.errors import InputError
 from graphcat.options import Options, is_remote
-from graphcat.store import documents, tags
+from graphcat.store import checks, documents, tags
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marker import marker_of
 from graphcat.taxonomy import Category, Taxonomy
 
 Corrections = dict[str, Correction]
@@ -38,7 +39,7 @@ class Stored:
     classifying: bool | None  # a classify has begun, and not ended
     options: Options  # of the last full run
     run: Run | None
-    models: list[str]  # the stamps of all that it has learnt
+    models: dict[str, str]  # the stamp of each kind of model that it has
 
 
 def listed(db: Database) -> dict[str, Stored]:
@@ -46,7 +47,7 @@ def listed(db: Database) -> dict[str, Stored]:
     for row in db.read("list_taxonomies"):
         row["options"] = Options.from_json(row["options"]) if row["options"] else Options()
         row["run"] = row["run"] and Run(*row["run"])
-        row["models"].sort()
+        row["models"] = dict(row["models"])
         found[row["name"]] = Stored(**row)
     return found
 
@@ -62,6 +63,7 @@ def choose(db: Database, name: str | None) -> Stored:
 
 
 def load(db: Database, name: str) -> Taxonomy:
+    known = marker_of(db)
     categories = (
         Category(
             row["id"],
@@ -69,11 +71,12 @@ def load(db: Database, name: str) -> Taxonomy:
             tuple(sorted(set(row["parents"]))),
             row["description"] or "",
             tuple(row["synonyms"] or ()),
+            tuple(row["examples"] or ()),
         )
         for row in db.read("read_categories", taxonomy=name)
     )
     try:
-        return Taxonomy(name, categories)
+        return Taxonomy(name, categories, known.language or known.detected or "en")
     except CycleError as error:
         cycle = " > ".join(error.args[1])
         raise InputError(f"CHILD_OF edges form a cycle: {cycle}. Delete one in Cypher.") from error
@@ -123,6 +126,10 @@ def save(
         or not staying.issuperset(old[id].parents)
     ]
 
+    unmeasured = (
+        {"gc_checked": None, "gc_estimate": None} if old.fingerprint != new.fingerprint else {}
+    )
+
     def work(tx: Transaction) -> None:
         before = tags.as_corrections(tx.run("read_corrections", taxonomy=name))
         check(before)
@@ -136,7 +143,7 @@ def save(
         tx.run(
             "set_taxonomy",
             taxonomy=name,
-            properties={"classifying": None, "gc_fingerprint": new.fingerprint},
+            properties={"classifying": None, "gc_fingerprint": new.fingerprint} | unmeasured,
         )
         if old.ids:
             tx.drop("parent_edges", taxonomy=name, ids=relinked)
@@ -170,6 +177,7 @@ def _row(taxonomy: Taxonomy, id: str) -> Row:
         "level": taxonomy.level[id],
         "description": category.description,
         "synonyms": list(category.synonyms),
+        "examples": list(category.examples) or None,
     }
 
 
@@ -197,5 +205,6 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
     for ids in batched(documents.ids(db), 5000):
         rows = [{"id": id, "marks": []} for id in ids]
         db.write("mark_scored", prefix=tags.mark_prefix(name), rows=rows)
+    checks.forget_drawn(db, name)
     _drop_computed(db, name, taxonomy.ids)
     db.transact(work)

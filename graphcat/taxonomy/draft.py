@@ -17,11 +17,17 @@ class Entry:
     id: str = ""
     description: str = ""
     synonyms: set[str] = field(default_factory=set)
+    examples: list[str] = field(default_factory=list)
     parents: list["Entry"] = field(default_factory=list)
     # Parents that the file names by id or name, with the line that does so.
     references: dict[str, int | None] = field(default_factory=dict)
 
-    def describe(self, description: str = "", synonyms: Iterable[str] = ()) -> None:
+    def describe(
+        self, description: str = "", synonyms: Iterable[str] = (), examples: Iterable[str] = ()
+    ) -> None:
+        self.examples = list(
+            dict.fromkeys(filter(None, [*self.examples, *map(one_line, examples)]))
+        )
         self.description = self.description or one_line(description)
         self.synonyms |= set(map(one_line, synonyms)) - {"", self.name}
 
@@ -80,7 +86,7 @@ class Draft:
             entry.id = id
         return entry
 
-    def finish(self, name: str) -> Taxonomy:
+    def finish(self, name: str, language: str) -> Taxonomy:
         if not self._entries:
             raise self.file.error("no categories found. Write one a line, as `Parent > Child`.")
         self._resolve_references()
@@ -95,7 +101,7 @@ class Draft:
                 raise self.file.error(f"more than {limits.NESTING} levels deep.", entry.line)
             if len(entry.id.encode()) > limits.ID_BYTES:
                 raise self.file.error(f"an id or path is over {limits.ID_BYTES} bytes.", entry.line)
-        return Taxonomy(name, map(_category, self._entries))
+        return Taxonomy(name, map(_category, self._entries), language)
 
     def _resolve_references(self) -> None:
         by_name = defaultdict(list)
@@ -127,4 +133,5 @@ class Draft:
 
 def _category(entry: Entry) -> Category:
     parents = tuple(sorted({parent.id for parent in entry.parents}))
-    return Category(entry.id, entry.name, parents, entry.description, tuple(sorted(entry.synonyms)))
+    synonyms, examples = tuple(sorted(entry.synonyms)), tuple(entry.examples)
+    return Category(entry.id, entry.name, parents, entry.description, synonyms, examples)

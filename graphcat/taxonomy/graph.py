@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
 
@@ -15,11 +15,16 @@ from graphcat.text.normal import normalised
 
 SEPARATOR = " > "
 _NOTATION = re.compile(r"^[A-Z0-9]{1,3}(?:\.\d+)+\s+(?=[^\W\d])")
-_CATCH_ALL = re.compile(
-    r"(?:all |any |everything )?(?:others?|else|misc\.?|miscellaneous|sonstiges?|andere|diverses?"
-    r"|divers|autres?|otros|varios|altro|overig|outros|uncategori[sz]ed)(?=$|[\s/])",
-    re.IGNORECASE,
-)
+# English names count in any language, but "Divers" is a catch-all only in French.
+_CATCH_ALLS = {
+    "en": r"(?:all |any |everything )?(?:others?|else|misc\.?|miscellaneous|uncategori[sz]ed)",
+    "de": "sonstiges?|andere|diverses?",
+    "fr": "divers|autres?",
+    "es": "otros|varios",
+    "it": "altro",
+    "nl": "overig",
+    "pt": "outros",
+}
 _FILLERS = {"topics", "topic", "issues", "issue", "other", "misc", "miscellaneous", "themen"}
 
 
@@ -38,6 +43,7 @@ class Category:
     parents: tuple[str, ...] = ()
     description: str = ""
     synonyms: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # texts that belong here; they teach, but are not documents
 
     @property
     def label(self) -> str:
@@ -48,8 +54,10 @@ class Category:
 class Taxonomy:
     """Categories in the order of their paths, which is also the order of score columns."""
 
-    def __init__(self, name: str, categories: Iterable[Category]) -> None:
-        self.name = name
+    def __init__(self, name: str, categories: Iterable[Category], language: str = "en") -> None:
+        self.name, self.language = name, language
+        words = f"{_CATCH_ALLS['en']}|{_CATCH_ALLS.get(language, 'other')}"
+        self._catch_all = re.compile(rf"(?:{words})(?=$|[\s/])", re.IGNORECASE)
         given = {category.id: category for category in categories}
         self.level: dict[str, int] = {}  # the longest route from the top, where it is 1
         routes: dict[str, tuple[str, ...]] = {}
@@ -78,7 +86,9 @@ class Taxonomy:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([astuple(category) for category in self.categories.values()])
+        # A category without examples has the fingerprint that it had in format 1.
+        rows = (tuple(vars(category).values()) for category in self.categories.values())
+        return digest([row if row[-1] else row[:-1] for row in rows])
 
     def lineage(self, id: str) -> frozenset[str]:
         """The category and all of its ancestors."""
@@ -108,11 +118,13 @@ class Taxonomy:
             return self
         if len(gone) == len(self):
             raise InputError("--exclude leaves no category. Exclude fewer.")
-        return Taxonomy(self.name, (c for c in self.categories.values() if c.id not in gone))
+        return Taxonomy(
+            self.name, (c for c in self.categories.values() if c.id not in gone), self.language
+        )
 
     def is_catch_all(self, id: str) -> bool:
         """ "Other", or "Miscellaneous Politics" under "Politics"; not "Other Minds"."""
-        match = _CATCH_ALL.match(self[id].label)
+        match = self._catch_all.match(self[id].label)
         if not match or self.children[id] or len(self.children[self.parent[id]]) < 2:
             return False
         rest = set(re.findall(r"\w+", self[id].label[match.end() :].casefold())) - _FILLERS

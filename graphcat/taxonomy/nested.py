@@ -19,7 +19,7 @@ _CHILDREN = (
     *("children", "subcategories", "subtopics", "categories", "topics", "taxonomy"),
     *("items", "nodes", "narrower", "terms", "labels"),
 )
-_ATTRIBUTES = table.ID + table.DESCRIPTION + table.SYNONYMS + _CHILDREN
+_ATTRIBUTES = table.ID + table.DESCRIPTION + table.SYNONYMS + table.EXAMPLES + _CHILDREN
 
 
 def read(draft: Draft, language: str) -> None:
@@ -154,13 +154,15 @@ class _Walk:
     def category(self, route: list[str], record: dict[str, Any]) -> None:
         if any(str(record[k]).lower() == "true" for k in named(record, ("retired", "deprecated"))):
             return
-        ids, descriptions, synonyms = (
+        ids, descriptions, synonyms, examples = (
             [text for key in named(record, keys) for text in self.localised(record[key])]
-            for keys in (table.ID, table.DESCRIPTION, table.SYNONYMS)
+            for keys in (table.ID, table.DESCRIPTION, table.SYNONYMS, table.EXAMPLES)
         )
         if any(isinstance(record[key], str) for key in named(record, table.SYNONYMS)):
             synonyms = [part for text in synonyms for part in table.split_synonyms(text)]
+        if any(isinstance(record[key], str) for key in named(record, table.EXAMPLES)):
+            examples = [part for text in examples for part in table.split_examples(text)]
         entry = self.draft.at_path(route, id=next(iter(ids), ""))
-        entry.describe(next(iter(descriptions), ""), synonyms)
+        entry.describe(next(iter(descriptions), ""), synonyms, examples)
         for key in named(record, _CHILDREN):
             self.children(record[key], route)

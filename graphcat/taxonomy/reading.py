@@ -32,7 +32,7 @@ def as_taxonomy(given: TaxonomyLike, language: str = "en") -> Taxonomy:
             f"The taxonomy must hold only names, lists and dictionaries: {error}"
         ) from error
     nested.read_nested(draft, data, language)
-    return draft.finish("topics")
+    return draft.finish("topics", language)
 
 
 def read_taxonomy(path: str | Path, name: str | None = None, language: str = "en") -> Taxonomy:
@@ -50,4 +50,4 @@ def read_taxonomy(path: str | Path, name: str | None = None, language: str = "en
         table.read(draft, language)  # what Excel saves as "Unicode text"
     else:
         lines.read(draft, text)
-    return draft.finish(name or file.stem)
+    return draft.finish(name or file.stem, language)

@@ -117,7 +117,9 @@ def _add_concepts(draft: Draft, nodes: Nodes, language: str) -> bool:
     for id in sorted(live):
         entry = draft.with_id(id.removeprefix(_BASE), labels[id][0])
         notes = texts(id, "definition") or texts(id, "scopeNote")
-        entry.describe(" ".join(notes[:1]), texts(id, "altLabel", "hiddenLabel"))
+        entry.describe(
+            " ".join(notes[:1]), texts(id, "altLabel", "hiddenLabel"), texts(id, "example")
+        )
         # A retired concept's children pass to its nearest live ancestors.
         above, seen = set(parents[id]), {id}
         while retired := above - live - seen:

@@ -16,6 +16,7 @@ NAME = ("name", "label", "preflabel", "categoryname", "title", "term", "category
 PARENT = ("parent", "parentid", "parents", "parentcode", "parentname", "parentcategory", "broader")
 DESCRIPTION = ("description", "definition", "scopenote", "notes", "note")
 SYNONYMS = ("synonyms", "altlabel", "altlabels", "aliases", "keywords")
+EXAMPLES = ("examples", "example")
 _PATH = ("path", "fullpath", "categorypath", "breadcrumb", "hierarchy")
 _LEVEL = re.compile(
     r"(?:level|tier|lvl|l|category|cat|topic|ebene)(\d{1,9})(?:name|label)?"
@@ -55,7 +56,7 @@ def _strictly(items: Iterable[_Item | Problem]) -> Iterator[_Item]:
 
 
 def _is_heading(key: str) -> bool:
-    known = key in ID + NAME + PARENT + _PATH + DESCRIPTION + SYNONYMS
+    known = key in ID + NAME + PARENT + _PATH + DESCRIPTION + SYNONYMS + EXAMPLES
     return known or bool(_LEVEL.fullmatch(key) or re.fullmatch(r"(?:label|name)[a-z]{2}", key))
 
 
@@ -64,9 +65,9 @@ def read_records(draft: Draft, records: Iterator[Record], language: str) -> None
         return
     columns = list(first[1])
     names = (f"label{language}", f"name{language}", *NAME, "subcategory", "labelen", "nameen")
-    id, name, parent, path, description, synonyms = (
+    id, name, parent, path, description, synonyms, examples = (
         next(iter(named(columns, keys)), "")
-        for keys in (ID, names, PARENT, _PATH, DESCRIPTION, SYNONYMS)
+        for keys in (ID, names, PARENT, _PATH, DESCRIPTION, SYNONYMS, EXAMPLES)
     )
     levels = sorted((c for c in columns if _LEVEL.fullmatch(column_key(c))), key=_level_order)
     if not (name or path or levels):
@@ -87,7 +88,9 @@ def read_records(draft: Draft, records: Iterator[Record], language: str) -> None
         else:
             route = _level_route(draft, [row[level] for level in levels], route, line)
             entry = draft.at_path(route, line, row[id])
-        entry.describe(row[description], split_synonyms(row[synonyms]))
+        entry.describe(
+            row[description], split_synonyms(row[synonyms]), split_examples(row[examples])
+        )
 
 
 def _level_order(column: str) -> tuple[int, int]:
@@ -108,3 +111,12 @@ def _level_route(draft: Draft, cells: list[str], previous: list[str], line: int)
 def split_synonyms(cell: str) -> list[str]:
     separator = next((mark for mark in "|;\n" if mark in cell), ",")
     return cell.split(separator)
+
+
+def split_examples(cell: str) -> list[str]:
+    """At each bar, unless a backslash comes before it."""
+    return [part.replace("\\|", "|") for part in re.split(r"(?<!\\)\|", cell)]
+
+
+def joined_examples(examples: Iterable[str]) -> str:
+    return " | ".join(example.replace("|", "\\|") for example in examples)

@@ -1,6 +1,7 @@
 """A taxonomy as rows that read back the same."""
 
 from graphcat.taxonomy.graph import Taxonomy
+from graphcat.taxonomy.table import joined_examples
 
 
 def parent_rows(taxonomy: Taxonomy) -> list[dict[str, str]]:
@@ -13,6 +14,7 @@ def parent_rows(taxonomy: Taxonomy) -> list[dict[str, str]]:
             "path": taxonomy.path[category.id],
             "description": category.description,
             "synonyms": _joined(category.synonyms),
+            "examples": joined_examples(category.examples),
         }
         for category in taxonomy.categories.values()
         for parent in category.parents or ("",)

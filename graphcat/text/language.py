@@ -1,13 +1,16 @@
 """Which language a collection is in."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 from graphcat.errors import InputError
 
 SAMPLE, OPENING = 300, 1500  # documents, and characters of each, that are enough to tell
 _SURE = 0.9
+_LATIN_END = "\u024f"
 _SHORTEST = 4  # words; less is a name or a code more often than a language
 _MIXED = 0.1  # with this share of other languages, an English-only model would fail too many
 
@@ -29,13 +32,36 @@ def language_code(given: str) -> str:
     return code
 
 
-def detect_language(texts: Iterable[str]) -> Language:
-    """Give it the openings of `SAMPLE` documents."""
+@cache
+def _identifier() -> Any:
     import stopwordsiso
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages(sorted(set(identifier.labels) & set(stopwordsiso.langs())))
+    return identifier
+
+
+def foreign_language(words: Sequence[str]) -> str | None:
+    """The language of a text that is surely not English. Lists of names are in none."""
+    from graphcat.text.words import common_words, stop_words
+
+    lower = [word.lower() for word in words]
+    in_other_script = 2 * sum(word[0] > _LATIN_END for word in lower) > len(lower)
+    has_english = sum(word in stop_words("en") for word in lower) >= len(lower) / 4
+    if not in_other_script and (has_english or len(lower) <= _SHORTEST):
+        return None
+    code, probability = _identifier().classify(" ".join(lower))
+    if in_other_script:
+        return str(code)
+    own_words = common_words(code) - common_words("en")
+    is_prose = sum(word in own_words for word in lower) >= len(lower) / 5
+    return code if probability >= _SURE and is_prose else None
+
+
+def detect_language(texts: Iterable[str]) -> Language:
+    """Give it the openings of `SAMPLE` documents."""
+    identifier = _identifier()
     samples = [text.lower() for text in texts]
     votes: Counter[str] = Counter()
     for sample in samples:

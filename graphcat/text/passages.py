@@ -4,6 +4,7 @@ import math
 import string
 
 PASSAGE_BYTES = 1000  # about 100 tokens once condensed, in any script
+AS_WRITTEN_BYTES = 700  # in a passage this short, "not" and "how" may be what it is about
 MOST_PASSAGES = 12  # bounds the cost of a book
 _PUNCTUATION = string.punctuation.replace("+", "").replace("#", "") + "“”‘’„«»…–—"
 

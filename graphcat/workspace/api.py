@@ -26,11 +26,11 @@ from graphcat.records import (
     TaxonomyRecord,
     record_of,
 )
-from graphcat.store import documents, features, keywords, marker, tags, taxonomies
+from graphcat.store import checks, documents, features, keywords, marker, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.lease import INGESTING, holder, lease
 from graphcat.taxonomy import Taxonomy
-from graphcat.text.language import language_code
+from graphcat.text.language import Language, language_code
 from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
 from graphcat.workspace.queries import Login
@@ -38,8 +38,10 @@ from graphcat.workspace.status import Status, status
 
 if TYPE_CHECKING:
     from graphcat.arguments import Text
+    from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
+    from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
     from graphcat.workspace.asking import Suggested
@@ -365,16 +367,39 @@ class Workspace:
         self,
         limit: int = 20,
         *,
+        random: bool = False,
         where: Sequence[str] = (),
         taxonomy: str | None = None,
         replacing: FilePath | None = None,
     ) -> list[ReviewRecord]:
-        """Refuses if the file that these rows are `replacing` holds answers not yet applied."""
-        from graphcat.workspace.asking import review
+        """The documents whose answers would teach most. Those of a `random` sample also measure.
 
+        Refuses if the file that these rows are `replacing` holds answers not yet applied.
+        """
+        from graphcat.workspace.checking import review
+
+        if random and where:
+            raise InputError("A random sample is drawn from all documents. Leave out --where.")
         if replacing:
             self.check_output(replacing)
-        return review(self._taggers.get(self._open(), taxonomy), limit, where)
+        return review(self._taggers.get(self._open(), taxonomy), limit, where, random=random)
+
+    def estimate(self, taxonomy: str | None = None) -> Estimate | None:
+        """Accuracy and shares, as the last `classify` found them from the random answers."""
+        db = self._open()
+        return checks.estimate(db, taxonomies.choose(db, taxonomy).name)
+
+    def quotes(self, category: str, limit: int = 5, *, taxonomy: str | None = None) -> list[Quote]:
+        """Whole, varied sentences that show a category best."""
+        from graphcat.embedding.encoder import Encoder
+        from graphcat.embedding.models import default_model
+        from graphcat.workspace.asking import quotes
+
+        db, chosen = self._with(taxonomy)
+        id, known = chosen.find(category), marker.marker_of(db)
+        usual = default_model(Language(chosen.language, known.mixed and not known.language))
+        model = taxonomies.choose(db, chosen.name).options.model or usual
+        return quotes(db, chosen, id, limit, Encoder(model, chosen.language, self._progress))
 
     def export(
         self, *, where: Sequence[str] = (), taxonomy: str | None = None

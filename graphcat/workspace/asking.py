@@ -1,4 +1,4 @@
-"""Asks a loaded Tagger about texts: for their tags, for its reasons, or for what to check."""
+"""Asks a loaded Tagger about texts: for their tags, for its reasons, or for quotes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,18 @@ from graphcat.batches import batched
 from graphcat.corrections import Correction
 from graphcat.documents import Document
 from graphcat.documents.choices import Choices
+from graphcat.embedding.encoder import Encoder
 from graphcat.explanation import Explanation, highest
 from graphcat.files.file import Problem
-from graphcat.methods.adaptive.classifier import Adaptive
-from graphcat.records import DocumentRecord, Result, ReviewRecord, record_of
+from graphcat.methods.profiles import topic_of
+from graphcat.quotes import OPENING, Quote, choose_quotes
+from graphcat.records import DocumentRecord, Result, record_of
 from graphcat.store import documents, features, tags, taxonomies
-from graphcat.workspace.results import selected
+from graphcat.store.database import Database
+from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.taggers import StoredTagger
+
+_QUOTED_DOCUMENTS = 60
 
 
 @dataclass
@@ -51,7 +56,9 @@ def explain(tagger: StoredTagger, id: str) -> Explanation:
     documents.require(db, [id])
     (document,), (result,) = documents.by_id(db, [id]), tags.results(db, taxonomy.name, [id])
     correction = tags.corrections(db, taxonomy.name).get(id, Correction())
-    found, neighbours = tagger.tagger.explain_batch(document, tagger.batch([document], correction))
+    found, neighbours = tagger.tagger.explain_batch(
+        document, tagger.batch([document], correction, whole=True)
+    )
     reasons = [f"A person tagged it {path[id]}." for id in correction.about]
     reasons += [f"A person ruled out {path[id]}." for id in correction.not_about]
     if not result.scored and not correction:
@@ -71,28 +78,11 @@ def explain(tagger: StoredTagger, id: str) -> Explanation:
     return found
 
 
-def review(tagger: StoredTagger, limit: int, where: Sequence[str]) -> list[ReviewRecord]:
-    """The documents whose answers would teach the most."""
-    db, taxonomy = tagger.db, tagger.taxonomy
-    corrected = tags.corrections(db, taxonomy.name)
-    confidence = {
-        result.id: result.tags[0].confidence if result.tags else 0.0
-        for result in selected(db, taxonomy.name, where)
-        if result.id not in corrected
-    }
-    ids = sorted(confidence, key=lambda id: (confidence[id], id))
-    if isinstance(model := tagger.tagger.model_.method, Adaptive):
-        by_hash = {e.hash: e.id for e in reversed(documents.entries(db)) if e.id in confidence}
-        ids = [by_hash[text_hash] for text_hash in model.worth_asking(by_hash.keys(), limit)] + ids
-    return [
-        {
-            "id": result.id,
-            "title": result.title,
-            "text": " ".join(result.opening.split()),
-            "guess": taxonomy.path[result.guess] if result.guess else "",
-            "tagged": "; ".join(taxonomy.path[tag.id] for tag in result.tags),
-            "confidence": confidence[result.id] or None,
-            "correct": "",
-        }
-        for result in tags.results(db, taxonomy.name, list(dict.fromkeys(ids))[:limit], 500)
-    ]
+def quotes(
+    db: Database, taxonomy: Taxonomy, category: str, limit: int, encoder: Encoder
+) -> list[Quote]:
+    surest = tags.surest(db, taxonomy, category, max(_QUOTED_DOCUMENTS, 3 * limit))
+    texts = documents.openings(db, list(surest), OPENING)
+    topic = topic_of(taxonomy, category)
+    about = [topic.name, *filter(None, [topic.description, *taxonomy[category].examples])]
+    return choose_quotes([(d, surest[d.id]) for d in texts], about, encoder, limit)

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 _YES = ("ok", "yes", "y", "true", "1")
 _CROSSES = ("x", "×", "✗", "✘")
-_NO = ("no", "n", "none", "wrong")
+_NO = ("no", "n", "wrong")
+_NONE = ("none", "nothing")
 
 
 @dataclass
@@ -52,7 +53,7 @@ def correct(
         tagger = taggers().get(db, taxonomy.name)
         collection = Collection(db, tagger.progress)
         entries = [entry for entry in collection.entries if entry.id in open_ids]
-        tagger.store_tags(collection, entries, embed=True)
+        tagger.store_tags(collection, entries)
         db.transact(Transaction.reattach)
     return len(changed)
 
@@ -115,6 +116,10 @@ def _edit(row: Labelled, labels: Labels, action: str) -> Edit:
     is_verdict = "guess" in row.record and not labels.taxonomy.matches(answer)
     if is_verdict and answer in _CROSSES:
         labels.skipped.append(f"{row.place}: '{answer}' may mean right or wrong. Write ok or no.")
+    elif (answer in _NONE and not labels.taxonomy.matches(answer)) or (
+        is_verdict and answer in _YES and not row.record["guess"]
+    ):
+        return Edit(refuse=labels.taxonomy.children[None])
     elif is_verdict and answer in _YES + _NO:
         cells[action if answer in _YES else "refuse"] = row.record["guess"]  # a filled-in review
     else:

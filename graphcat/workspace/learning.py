@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 from functools import partial
 
 from graphcat import __version__
+from graphcat.decision import Limits
 from graphcat.digests import digest
 from graphcat.documents import Columns
 from graphcat.embedding.encoder import Encoder
@@ -36,6 +37,7 @@ class ModelNote(Note):
     taxonomy: str  # its fingerprint
     counts: str | None  # the address of the source that the model counts hits at
     bases: list[Base]
+    topics_hardly_fit: bool
 
 
 def model_slot(db: Database, taxonomy: str) -> Slot[ModelNote]:
@@ -57,7 +59,7 @@ class Learning:
             self.source = open_source(self.db, options.source, language.code, self.progress)
         if refresh:
             self._forget_replies()
-        self.graph = StoredGraph(self.db, self._given_examples(), self._counting_source())
+        self.graph = StoredGraph(self.db, self._examples(), self._counting_source())
         model = options.model if self.method.uses_embeddings else None
         encoder = Encoder(model or default_model(language), language.code, self.progress)
         self.embeddings = Embeddings(self.db, encoder, self.progress)
@@ -70,7 +72,6 @@ class Learning:
         self.stamp = digest(
             self.features,
             options.method,
-            tags.fingerprint(self.corrections),
             self.method.uses_embeddings and encoder.identity,
             (self.counts, self.graph.examples),
             self.method.uses_sequences and options.keywords and astuple(options.keywords),
@@ -94,14 +95,18 @@ class Learning:
             )
         return source
 
-    def _given_examples(self) -> dict[str, list[str]]:
-        if not self.options.examples:
+    def _examples(self) -> dict[str, list[str]]:
+        """The documents that `sequence` takes its bases from, by category."""
+        if not self.method.uses_sequences:
             return {}
-        labels = matched_labels(self.db, self.taxonomy, self.options.examples, None, Columns())
-        if labels.skipped or not labels.by_document:
-            raise InputError(some(labels.skipped, 3) or f"{self.options.examples} holds no labels.")
+        labelled = [(id, correction.about) for id, correction in self.corrections.items()]
+        if file := self.options.examples:
+            labels = matched_labels(self.db, self.taxonomy, file, None, Columns())
+            if labels.skipped or not labels.by_document:
+                raise InputError(some(labels.skipped, 3) or f"{file} holds no labels.")
+            labelled += [(id, tuple(found)) for id, found in labels.by_document.items()]
         examples = defaultdict(list)
-        for id, categories in sorted(labels.by_document.items()):
+        for id, categories in sorted(labelled):
             for category in categories:
                 examples[category].append(id)
         return examples
@@ -131,8 +136,10 @@ class Learning:
             tagger = self._tagger(profiles)
             fitted = tagger.model_.method
             bases = fitted.bases if isinstance(fitted, NearestSequence) else []
-            note = ModelNote(self.stamp, self.taxonomy.fingerprint, self.counts, bases)
-            slot.save(note, tagger.model_.as_bytes())
+            note = ModelNote(
+                self.stamp, self.taxonomy.fingerprint, self.counts, bases, fitted.topics_hardly_fit
+            )
+            slot.save(note, tagger.model_.as_bytes(Limits()))
         return tagger
 
     def _profiles(self) -> Profiles:
@@ -142,7 +149,7 @@ class Learning:
 
     def _tagger(self, profiles: Profiles) -> Tagger:
         names = partial(self.embeddings.names, taxonomy=self.taxonomy.name)
-        inputs = self.active, self.collection.whole, profiles, self.corrections
-        training = Training(*inputs, self.embeddings.read, names, self.graph)
+        inputs = self.active, self.collection.whole, profiles
+        training = Training(*inputs, self.embeddings.read, names, graph=self.graph)
         tagger = Tagger(self.active).set_params(method=self.options.method)
         return tagger.learn(training, self.embeddings.encoder)

@@ -1,15 +1,18 @@
 """Reads stored tags: to list them, measure them, or report on them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from graphcat.corrections import Correction
 from graphcat.documents import Columns
 from graphcat.documents.conditions import column_among, condition
 from graphcat.errors import InputError
+from graphcat.evaluation.estimates import Checked, estimate
 from graphcat.evaluation.measures import Evaluation, Outcome, measure
 from graphcat.progress import counted
 from graphcat.records import Result
-from graphcat.store import features, tags, taxonomies
+from graphcat.store import checks, features, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.web.report.summary import Summary
@@ -25,10 +28,27 @@ def selected(
     return (result for result in results if all(holds(result.fields) for holds in conditions))
 
 
+def known_labels(
+    sample: Sequence[Checked], corrections: Mapping[str, Correction], taxonomy: Taxonomy
+) -> dict[str, Sequence[str]]:
+    """The labels of the documents whose tags need no estimate."""
+    whole = {id: c.about for id, c in corrections.items() if c.is_whole(taxonomy)}
+    return {checked.id: checked.labels for checked in sample} | whole
+
+
 def summarise(db: Database, taxonomy: Taxonomy, by: str | None, where: Sequence[str]) -> Summary:
     summary = Summary(taxonomy, where, by and column_among(tags.columns(db), by))
+    sample = checks.sample(db, taxonomy.name)
+    known = known_labels(sample, tags.corrections(db, taxonomy.name), taxonomy)
+    answered, tagged = set[str](), Counter[str]()
     for result in selected(db, taxonomy.name, where):
         summary.add(result)
+        if result.id in known:
+            answered.add(result.id)
+        else:
+            tagged.update(taxonomy.with_ancestors(tag.id for tag in result.tags))
+    sample, labels = [c for c in sample if c.id in answered], [known[id] for id in answered]
+    summary.estimate = estimate(sample, labels, tagged, summary.documents - len(labels), taxonomy)
     if not any(group.keywords for group in summary.groups.values()):  # run with --no-keywords
         found = features.propagated(db, taxonomy, 10)
         summary.profiles = {id: [name for _, name, _ in terms] for id, terms in found.items()}

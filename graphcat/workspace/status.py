@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from graphcat.evaluation.estimates import Estimate
 from graphcat.progress import counted
 from graphcat.records import TaxonomyRecord
-from graphcat.store import documents, lease, tags, taxonomies
+from graphcat.store import checks, documents, lease, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 
@@ -17,6 +18,7 @@ class Status:
     taxonomies: list[TaxonomyRecord]
     unfinished: list[str]
     running: str | None  # the command that holds the workspace now
+    estimates: dict[str, Estimate]  # for the taxonomies whose counts are checked
 
 
 def status(db: Database) -> Status:
@@ -25,7 +27,7 @@ def status(db: Database) -> Status:
         f"An ingest of {path} is running or was cut short. If so, run it again."
         for path in marker.ingesting
     ]
-    rows = []
+    rows, estimates = [], {}
     for name, stored in taxonomies.listed(db).items():
         taxonomy, run, corrections = (
             taxonomies.load(db, name),
@@ -33,6 +35,8 @@ def status(db: Database) -> Status:
             tags.corrections(db, name),
         )
         scored, untagged = tags.progress_of(db, name, run.stamp) if run else (0, 0)
+        if found := checks.estimate(db, name):
+            estimates[name] = found
         waiting = counts.documents - scored
         rows.append(
             TaxonomyRecord(
@@ -58,4 +62,4 @@ def status(db: Database) -> Status:
             continue
         unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")
     language = marker.language or marker.detected
-    return Status(counts.documents, counts.keywords, language, rows, unfinished, running)
+    return Status(counts.documents, counts.keywords, language, rows, unfinished, running, estimates)

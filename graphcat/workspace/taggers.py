@@ -1,8 +1,9 @@
 """Keeps each taxonomy's Tagger loaded, and hands it stored documents."""
 
+import copy
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,16 +12,21 @@ import numpy as np
 
 from graphcat.batches import batched
 from graphcat.corrections import Correction, StoredTag
+from graphcat.digests import digest
 from graphcat.documents import Document
 from graphcat.errors import InputError
+from graphcat.methods.adaptive.answers import AnswerLayer
+from graphcat.methods.adaptive.classifier import Adaptive
 from graphcat.methods.base import Batch
 from graphcat.methods.chen_lin import NearestSequence
 from graphcat.model import Model
+from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.store import keywords, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
+from graphcat.store.models import Note, Slot
 from graphcat.tagger import Tagger
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.collection import Collection
@@ -32,6 +38,10 @@ if TYPE_CHECKING:
     from graphcat.keywords.extractor import KeywordExtractor
 
 
+def _answers_slot(db: Database, taxonomy: str) -> Slot[Note]:
+    return Slot(db, Note, "answers", taxonomy)
+
+
 @dataclass
 class StoredTagger:
     """A Tagger, and the store that it learnt from."""
@@ -39,14 +49,26 @@ class StoredTagger:
     db: Database
     stored: taxonomies.Stored
     taxonomy: Taxonomy  # with what was excluded
+    untaught: Tagger  # as it was fitted, before any answer
     tagger: Tagger
     progress: Progress
     send_document_words: bool
 
     def __post_init__(self) -> None:
         options = self.stored.options
-        self.tagger.set_params(top=options.top, min_confidence=options.min_confidence)
-        self.tagger.alpha = options.alpha
+        for tagger in (self.untaught, self.tagger):
+            tagger.set_params(top=options.top, min_confidence=options.min_confidence)
+            tagger.alpha = options.alpha
+
+    def taught(self, collection: Collection, corrections: Mapping[str, Correction]) -> Tagger:
+        """The Tagger with just these answers learnt. Nothing is stored."""
+        model = self.untaught.model_
+        entries = [entry for entry in collection.entries if entry.id in corrections]
+        if not entries or not isinstance(model.method, Adaptive):
+            return self.untaught
+        ((ids, batch),) = self.batches(collection, entries, len(entries))
+        given = [corrections[id] for id in ids]
+        return self.untaught.with_method(model.method.taught(batch, given, model.taxonomy))
 
     def taggings(self, batch: Batch) -> list[tags.Tagging]:
         method = self.tagger.model_.method_name
@@ -55,9 +77,15 @@ class StoredTagger:
             for d in self.tagger.decide(batch)
         ]
 
-    def batch(self, texts: Sequence[Document], correction: Correction | None = None) -> Batch:
+    def batch(
+        self,
+        texts: Sequence[Document],
+        correction: Correction | None = None,
+        *,
+        whole: bool = False,
+    ) -> Batch:
         """For texts that need not be stored."""
-        batch = self.tagger.batch(texts)
+        batch = self.tagger.batch(texts, whole=whole)
         if self.tagger.model_.method.uses_sequences:
             batch.sequences = self._extractor.sequences(batch.index)
         if correction:
@@ -70,38 +98,51 @@ class StoredTagger:
 
         return stored_extractor(self.db, self.progress, self.send_document_words)
 
+    def batches(
+        self, collection: Collection, entries: Sequence[Entry], size: int | None = None
+    ) -> Iterator[tuple[list[str], Batch]]:
+        """Stored documents and their ids. Those that the model knows are not read again."""
+        db, model, encoder = self.db, self.tagger.model_, self.tagger.encoder_
+        unknown = [entry for entry in entries if not model.method.knows(entry.hash)]
+        embeddings = Embeddings(db, encoder, self.progress) if encoder and unknown else None
+        if embeddings:
+            embeddings.complete(unknown)
+        source, rows = collection.part(unknown, model.language)
+        row = {source.ids[number]: number for number in rows}
+        refusals = {id: c.not_about for id, c in tags.corrections(db, self.taxonomy.name).items()}
+        # A text that another command has changed meanwhile was not read.
+        present = (e for e in entries if e.id in row or model.method.knows(e.hash))
+        for some in batched(present, size or self.tagger.batch_size):
+            ids, fresh = [e.id for e in some], [at for at, e in enumerate(some) if e.id in row]
+            found = keywords.read(db, ids) if model.method.uses_sequences else ()
+            sequences = {record["id"]: record["sequence"] for record in found}
+            hashes = [some[at].hash for at in fresh]
+            batch = Batch(
+                [entry.hash for entry in some],
+                fresh,
+                source.index.select([row[ids[at]] for at in fresh]),
+                embeddings.read(hashes) if embeddings and hashes else np.empty((len(fresh), 0)),
+                [sequences.get(ids[at], []) for at in fresh],
+                [self.taxonomy.with_descendants(refusals.get(id, ())) for id in ids],
+            )
+            yield ids, batch
+
     def store_tags(
-        self, collection: Collection, entries: Sequence[Entry], *, embed: bool
+        self, collection: Collection, entries: Sequence[Entry]
     ) -> Counter[tuple[str, str]]:
         """Counts the documents whose first tag moved, by from and to."""
         assert self.stored.run
-        db, name, model = self.db, self.taxonomy.name, self.tagger.model_
-        embeddings = self.tagger.encoder_ and Embeddings(db, self.tagger.encoder_, self.progress)
-        if embed and embeddings:
-            embeddings.complete(entries)
-        moves = Counter[tuple[str, str]]()
-        before = {entry.id: tags.last_scoring(entry, name)[1] for entry in entries}
-        refusals = {id: c.not_about for id, c in tags.corrections(db, name).items()}
-        source, every_row = collection.part(entries, model.language)
-        with self.progress.step("Tagging", len(every_row)) as advance:
-            for rows in batched(every_row, self.tagger.batch_size):
-                ids, hashes = [source.ids[r] for r in rows], [source.hashes[r] for r in rows]
-                found = keywords.read(db, ids) if model.method.uses_sequences else ()
-                sequences = {row["id"]: row["sequence"] for row in found}
-                batch = Batch(
-                    source.index.select(rows),
-                    hashes,
-                    embeddings.read(hashes) if embeddings else np.empty((len(ids), 0)),
-                    [sequences.get(id, []) for id in ids],
-                    [self.taxonomy.with_descendants(refusals.get(id, ())) for id in ids],
-                )
+        moves, stamp = Counter[tuple[str, str]](), self.stored.run.stamp
+        before = {entry.id: tags.last_scoring(entry, self.taxonomy.name)[1] for entry in entries}
+        with self.progress.step("Tagging", len(entries)) as advance:
+            for ids, batch in self.batches(collection, entries):
                 taggings = dict(zip(ids, self.taggings(batch), strict=True))
-                texts = dict(zip(ids, hashes, strict=True))
-                after = tags.write_scored(db, self.taxonomy, self.stored.run.stamp, texts, taggings)
+                hashes = dict(zip(ids, batch.hashes, strict=True))
+                after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, taggings)
                 moves.update(
                     (old, new) for id, new in after.items() if (old := before[id]) and old != new
                 )
-                advance(len(rows))
+                advance(len(ids))
         return moves
 
 
@@ -118,21 +159,40 @@ class Taggers:
         stored = taxonomies.choose(db, name)
         with self._lock:
             kept = self._kept.get(stored.name)
-            is_current = kept and (kept.db, kept.stored.models) == (db, stored.models)
-            if not kept or not is_current or kept.stored.fingerprint != stored.fingerprint:
+            # Leave to send words is given each time.
+            lacks_leave = stored.options.source_counts and not send_document_words
+            if not kept or kept.db is not db or lacks_leave or _differ(kept.stored, stored):
                 return self._load(db, stored, send_document_words)
-            if kept.stored.options.source_counts and not send_document_words:
-                return self._load(db, stored, send_document_words)  # leave is given each time
             if kept.stored != stored:
-                kept = self._kept[stored.name] = replace(kept, stored=stored)
+                kept = self.keep(db, kept.taxonomy, kept.untaught, send_document_words)
             return kept
 
-    def keep(self, db: Database, taxonomy: Taxonomy, tagger: Tagger, send: bool) -> StoredTagger:
-        """For one that was just learnt or loaded."""
-        stored = taxonomies.choose(db, taxonomy.name)
-        kept = StoredTagger(db, stored, taxonomy, tagger, self._progress, send)
+    def keep(self, db: Database, taxonomy: Taxonomy, untaught: Tagger, send: bool) -> StoredTagger:
+        """Takes a Tagger that was just learnt or loaded, and gives it the stored answers."""
+        stored, tagger = taxonomies.choose(db, taxonomy.name), copy.copy(untaught)
+        method, loaded = untaught.model_.method, _answers_slot(db, taxonomy.name).load()
+        if loaded and isinstance(method, Adaptive) and stored.run:
+            note, data = loaded
+            if note.stamp == digest(stored.models["classifier"], stored.run.corrections):
+                tagger = untaught.with_method(replace(method, answers=unpack(AnswerLayer, data)))
+        kept = StoredTagger(db, stored, taxonomy, untaught, tagger, self._progress, send)
         self._kept[taxonomy.name] = kept
         return kept
+
+    def teach(
+        self, collection: Collection, name: str, corrections: Mapping[str, Correction], send: bool
+    ) -> None:
+        """Learn from the answers and store that, unless it is stored already."""
+        db, slot = collection.db, _answers_slot(collection.db, name)
+        stored = taxonomies.choose(db, name)
+        assert stored.run
+        stamp = digest(stored.models["classifier"], stored.run.corrections)
+        if not corrections or stored.options.method != "adaptive":
+            slot.clear()
+        elif not slot.holds(stamp):
+            method = self.get(db, name, send).taught(collection, corrections).model_.method
+            if isinstance(method, Adaptive) and method.answers:
+                slot.save(Note(stamp), pack(method.answers, compress=False))
 
     def _load(self, db: Database, stored: taxonomies.Stored, send: bool) -> StoredTagger:
         name, progress = stored.name, self._progress
@@ -147,15 +207,8 @@ class Taggers:
             raise outdated(f"Taxonomy '{name}' has been edited.")
         loaded = model_slot(db, name).load()
         if not loaded or loaded[0].taxonomy != taxonomy.fingerprint:
-            # An older graphcat stored it, or a dump left it out. The stored tags stay as they are.
-            progress.note(f"Learning '{name}' again, once.")
-            options = stored.options
-            options = replace(options, send_document_words=send and options.source_counts)
-            with lease(db, "classify", progress):
-                Learning(Collection(db, progress), taxonomy, options).run(with_graph=False)
-                loaded = model_slot(db, name).load()
-            assert loaded
-        model = Model.from_bytes(loaded[1])
+            return self._learn_again(db, stored, taxonomy, send)
+        model = Model.from_bytes(loaded[1])[0]
         try:
             tagger = Tagger.of(model, progress=progress)
         except InputError as error:
@@ -163,3 +216,24 @@ class Taggers:
         if isinstance(model.method, NearestSequence) and (address := loaded[0].counts):
             model.method.counts = reopen_source(db, address, model.language, progress, send)
         return self.keep(db, taxonomy, tagger, send)
+
+    def _learn_again(
+        self, db: Database, stored: taxonomies.Stored, taxonomy: Taxonomy, send: bool
+    ) -> StoredTagger:
+        """An older graphcat stored the model, or a dump left it out. The tags stay as they are."""
+        self._progress.note(f"Learning '{stored.name}' again, once.")
+        options = replace(stored.options, send_document_words=send and stored.options.source_counts)
+        with lease(db, "classify", self._progress):
+            collection = Collection(db, self._progress)
+            learning = Learning(collection, taxonomy, options)
+            learning.run(with_graph=False)
+            self.teach(collection, stored.name, learning.corrections, send)
+        return self.get(db, stored.name, send)
+
+
+def _differ(one: taxonomies.Stored, other: taxonomies.Stored) -> bool:
+    """Whether more than the answers or the options has changed."""
+    return (one.fingerprint, one.models.get("classifier")) != (
+        other.fingerprint,
+        other.models.get("classifier"),
+    )

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from graphcat.digests import digest
 from graphcat.embedding.models import model_name
+from graphcat.evaluation.estimates import Checked, Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
-from graphcat.store import features, keywords, tags, taxonomies
+from graphcat.store import checks, features, keywords, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.lease import lease
 from graphcat.taxonomy import Taxonomy
+from graphcat.workspace.checking import measure_sample
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.keywords import extend_keywords
 from graphcat.workspace.learning import Learning, model_slot
@@ -32,6 +34,8 @@ class Classified:
     without_pages: list[str]  # paths of categories for which the search found nothing
     moves: Counter[tuple[str, str]] = field(default_factory=Counter)  # first tags, from and to
     bases: list[Base] = field(default_factory=list)
+    topics_hardly_fit: bool = False
+    estimate: Estimate | None = None  # until there is one, the counts are unchecked
 
 
 def classify(
@@ -63,23 +67,31 @@ def classify(
         taxonomies.note(db, name, classifying=True)
         if learning:
             tagger = learning.run()
-            stamp = digest(learning.stamp, options.alpha, options.top, options.min_confidence)
-            run = taxonomies.Run(
-                stamp, taxonomy.fingerprint, tags.fingerprint(learning.corrections)
+            answers = tags.fingerprint(learning.corrections)
+            stamp = digest(
+                learning.stamp, answers, options.alpha, options.top, options.min_confidence
             )
+            run = taxonomies.Run(stamp, taxonomy.fingerprint, answers)
             taxonomies.remember(db, name, kept, run)
             if tagger:
                 taggers.keep(db, taxonomy, tagger, send)
+            taggers.teach(collection, name, learning.corrections, send)
         elif options.keywords:
             extend_keywords(collection, send)
         assert run
         stale = [e for e in collection.entries if tags.last_scoring(e, name)[0] != run.stamp]
         moves = Counter[tuple[str, str]]()
         if stale:
-            moves = taggers.get(db, name, send).store_tags(collection, stale, embed=new)
+            moves = taggers.get(db, name, send).store_tags(collection, stale)
         keywords.tidy(db)
+        counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
+        corrections, drawn = tags.corrections(db, name), checks.drawn(db, name)
+        sample, found = list[Checked](), None
+        if not drawn.isdisjoint(corrections):
+            loaded = taggers.get(db, name, send)
+            sample, found = measure_sample(loaded, collection, corrections, drawn, counts)
+        checks.save(db, name, sample, found)
         taxonomies.note(db, name, classifying=None)
-    counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
     left_out, pages, note = (
         taxonomy.with_descendants(kept.exclude),
         features.pages(db, name),
@@ -99,6 +111,8 @@ def classify(
         ],
         moves=moves,
         bases=note.bases if note else [],
+        topics_hardly_fit=bool(note and note.topics_hardly_fit),
+        estimate=found,
     )
 
 

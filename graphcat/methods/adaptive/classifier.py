@@ -1,127 +1,296 @@
-"""The learnt model: all that scoring a new text needs."""
+"""The default method: self-training from the names, and a layer that learns from answers."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from graphcat.corpus.neighbours import Neighbourhoods, Sample
-from graphcat.corpus.vectors import Sparse, best_columns, softmax
-from graphcat.decision import Decision, Limits
-from graphcat.methods.adaptive import tuning
-from graphcat.methods.adaptive.learning import learn
-from graphcat.methods.adaptive.names import mentions
-from graphcat.methods.adaptive.policy import Policy, Reading, mixed_in, rolled_up
-from graphcat.methods.adaptive.scores import CorrectionRidge, Parts, Seed, SelfTrained, fixed_parts
+from graphcat.corpus.index import Index
+from graphcat.corpus.neighbours import TERMS, Neighbourhoods, Sample
+from graphcat.corpus.vectors import Sparse, best_columns, heaviest, largest, unit
+from graphcat.corpus.vocabulary import Vocabulary
+from graphcat.corrections import Correction
+from graphcat.decision import Decision, Limits, decide, rolled_up
+from graphcat.methods.adaptive import asking, tuning
+from graphcat.methods.adaptive.answers import KEPT, MOST_ANSWERS, AnswerLayer
+from graphcat.methods.adaptive.confidence import Confidence, chances, general_topics
+from graphcat.methods.adaptive.names import name_phrases, name_vectors, unused_names
+from graphcat.methods.adaptive.readings import Readings
+from graphcat.methods.adaptive.screening import Screen
+from graphcat.methods.adaptive.self_training import NameModel, NameScores, Parts, SelfTrained
 from graphcat.methods.base import Batch, Evidence, Method, Training
+from graphcat.methods.profiles import Profiles, topic_of
 from graphcat.taxonomy import Taxonomy
 
-_CONSIDERED = 40  # candidates a document; the rest hold no probability to speak of
+_MOST_FOOTHOLDS = 2000  # names and examples that join the answers
+_FEWEST_SAMPLED = 200
 
 
 @dataclass
 class Adaptive(Method):
     ids: list[str]  # the categories that compete
-    anchors: Sample
-    seed: Seed
-    phrases: list[list[list[str]]]
-    trust: np.ndarray  # in each category's mentions
-    taught: CorrectionRidge
+    sample: Sample
+    by_name: NameModel
     trained: SelfTrained
-    seed_weight: float  # the weight of the seed
-    temperature: float
-    policy: Policy
-    links: Sparse  # between the sample's documents
-    doubt: np.ndarray  # the chance that each one's guess is wrong
+    confidence: Confidence
+    screen: Screen
+    sample_chances: Sparse
+    sample_fits: np.ndarray
+    footholds: Readings
+    foothold_columns: np.ndarray
+    answers: AnswerLayer | None = None
 
     uses_embeddings = True
 
     @classmethod
     def fit(cls, training: Training) -> Self:
-        return cls(*learn(training))
+        taxonomy, analyzer, embed = (
+            training.taxonomy,
+            training.collection.analyzer,
+            training.embed_names,
+        )
+        ids = _candidates(taxonomy)
+        names, general = name_vectors(taxonomy, ids, embed), embed(general_topics())
+        screen = Screen.of(embed, english_only=training.english_only)
+        sample, texts, profiles = _sample(training, screen, np.concatenate([names, general]))
+        by_name = NameModel.fit(
+            names,
+            profiles[[taxonomy.column[id] for id in ids]],
+            [name_phrases(taxonomy, id, analyzer) for id in ids],
+            unused_names(taxonomy, ids, texts.index, analyzer),
+            sample,
+            texts,
+        )
+        named = by_name.read(sample, texts)
+        trained, scores = SelfTrained.fit(by_name.centred, named, sample, texts)
+        confidence = Confidence.fit(general, names, sample, texts, named, scores)
+        fits = confidence.fits(names, sample, texts, named, scores)
+        found = largest(chances(scores, confidence.signs(texts, named, scores), fits), KEPT)
+        footholds = _footholds(training, ids, names, sample)
+        return cls(ids, sample, by_name, trained, confidence, screen, found, fits, *footholds)
+
+    @property
+    def topics_hardly_fit(self) -> bool:
+        return self.confidence.doubt > 0.5
+
+    def knows(self, text_hash: str) -> bool:
+        return text_hash in self.sample.row
 
     def categories(self, taxonomy: Taxonomy) -> list[str]:
-        return self.ids
+        return self.answers.ids if self.answers else self.ids
+
+    @cached_property
+    def _sampled(self) -> Readings:
+        sample, flaws = self.sample, [""] * len(self.sample.hashes)
+        found = self.sample_chances, self.sample_fits
+        return Readings(sample.hashes, sample.centred, sample.words, *found, flaws)
+
+    def names_only(self, batch: Batch) -> tuple[Neighbourhoods, NameScores, Parts, np.ndarray]:
+        """The calculation for the batch's fresh texts, up to their scores."""
+        hashes = [batch.hashes[row] for row in batch.fresh]
+        texts = self.sample.around(batch.index, hashes, batch.embeddings)
+        named = self.by_name.read(self.sample, texts)
+        blended = unit(texts.blend(texts.centred, self.sample.centred))
+        parts = named.parts | self.trained.parts(texts, blended)
+        return texts, named, parts, self.trained.total(parts)
+
+    def _read(self, batch: Batch) -> Readings:
+        """The sample's texts were read at the fit."""
+        known = [row for row, text_hash in enumerate(batch.hashes) if self.knows(text_hash)]
+        found = self._sampled.select([self.sample.row[batch.hashes[row]] for row in known])
+        if len(known) == len(batch):
+            return found
+        texts, named, _, scores = self.names_only(batch)
+        names, confidence = self.by_name.names, self.confidence
+        fits = confidence.fits(names, self.sample, texts, named, scores)
+        topics = np.concatenate([names, confidence.general])
+        fresh = Readings(
+            [batch.hashes[row] for row in batch.fresh],
+            texts.centred.astype(np.float32),
+            heaviest(texts.words, TERMS),
+            largest(chances(scores, confidence.signs(texts, named, scores), fits), KEPT),
+            fits,
+            self.screen.flaws(batch.index, batch.embeddings, topics, self.sample.vocabulary),
+        )
+        place = {row: at for at, row in enumerate([*batch.fresh, *known])}
+        return (fresh + found).select([place[row] for row in range(len(batch))])
+
+    def _chances(self, texts: Readings) -> np.ndarray:
+        return (
+            self.answers.chances(texts, self.footholds) if self.answers else texts.chances.toarray()
+        )
 
     def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
-        return self._scored(batch)[2]
-
-    def _scored(self, batch: Batch) -> tuple[Neighbourhoods, Parts, np.ndarray]:
-        view = self.anchors.view(batch)
-        blended = view.blend(view.centred, self.anchors.centred)
-        named = mentions(batch.index, self.phrases).toarray() * self.trust
-        shift = (
-            self.taught.score(view, self.anchors, len(self.ids)) if len(self.taught.rows) else None
-        )
-        parts = fixed_parts(self.seed.score(view, blended), named, shift, self.seed_weight)
-        parts |= self.trained.parts(view, blended)
-        scores = np.where(batch.allowed(self.ids), self.trained.total(parts), -99)
-        return view, parts, softmax(scores / self.temperature)
-
-    def _readings(
-        self, batch: Batch, view: Neighbourhoods, parts: Parts, probabilities: np.ndarray, top: int
-    ) -> Iterator[Reading]:
-        fits = self.policy.fits(view)
-        cosines = view.embeddings @ self.policy.names.T.astype(float)
-        for row, columns in enumerate(best_columns(probabilities, max(_CONSIDERED, top))):
-            refused = batch.refused[row]
-            kept = [column for column in columns.tolist() if self.ids[column] not in refused]
-            likely = {self.ids[column]: float(probabilities[row, column]) for column in kept}
-            also, fit = [], float(fits[row])
-            if kept:
-                mixed = mixed_in(view.centred[row], self.trained.centroids[kept[:6]])
-                also = [self.ids[column] for column in compress(kept[1:], mixed)]
-                fit += tuning.NAMED_FIT * parts["mentions"][row, kept[0]]
-            yield Reading(likely, fit, cosines[row], also, refused)
+        return self._chances(self._read(batch))
 
     def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
-        readings = self._readings(batch, *self._scored(batch), limits.top or 0)
-        wordless = np.diff(batch.index.counts.indptr) == 0
-        return [
-            Decision(reason="It has no words to go by.")
-            if empty
-            else self.policy.decide(reading, taxonomy, limits)
-            for reading, empty in zip(readings, wordless, strict=True)
-        ]
+        texts = self._read(batch)
+        allowed = batch.allowed(self.categories(taxonomy))
+        return self._decisions(
+            texts, self._chances(texts) * allowed, batch.refused, taxonomy, limits
+        )
+
+    def _decisions(
+        self,
+        texts: Readings,
+        found: np.ndarray,
+        refused: Sequence[set[str]],
+        taxonomy: Taxonomy,
+        limits: Limits,
+    ) -> list[Decision]:
+        ids, decisions = self.categories(taxonomy), []
+        best = best_columns(found, max(KEPT, limits.top or 0))
+        values = np.take_along_axis(found, best, 1).round(5).tolist()
+        for row, columns in enumerate(best.tolist()):
+            likely = {
+                ids[column]: value
+                for column, value in zip(columns, values[row], strict=True)
+                if ids[column] not in refused[row]
+            }
+            if texts.flaws[row]:
+                decisions.append(Decision(reason=texts.flaws[row]))
+            else:
+                fits = float(texts.fits[row])
+                decisions.append(decide(likely, fits, refused[row], taxonomy, limits))
+        return decisions
+
+    def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+        """A later answer about a text takes the place of an earlier one."""
+        texts, given = self._read(batch), list(corrections)
+        if self.answers:
+            texts, given = self.answers.answered + texts, self.answers.corrections + given
+        latest = {text_hash: row for row, text_hash in enumerate(texts.hashes)}
+        rows = [latest[text_hash] for text_hash in sorted(latest)[:MOST_ANSWERS]]
+        answers = AnswerLayer.fit(
+            texts.select(rows),
+            [given[row] for row in rows],
+            self.footholds,
+            self.foothold_columns,
+            self.ids,
+            taxonomy,
+        )
+        return replace(self, answers=answers)
+
+    def left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+        texts = self._read(batch)
+        found = self._chances(texts)
+        if self.answers:
+            row = {text_hash: row for row, text_hash in enumerate(self.answers.answered.hashes)}
+            taught = [at for at, text_hash in enumerate(batch.hashes) if text_hash in row]
+            found[taught] = self.answers.left_out[
+                [row[batch.hashes[at]] for at in taught]
+            ].toarray()
+        return self._decisions(texts, found, [set()] * len(batch), taxonomy, limits)
+
+    def worth_asking(self, hashes: Sequence[str], limit: int) -> list[str]:
+        """Only the sample's texts are considered."""
+        answered = self.answers.answered if self.answers else self._sampled.select([])
+        rows = sorted(
+            self.sample.row[h] for h in set(hashes) - set(answered.hashes) if self.knows(h)
+        )
+        pool = self._sampled.select(rows[: asking.POOL])
+        if not len(pool):
+            return []
+        doubt = 1 - self._chances(pool).max(axis=1)
+        return [pool.hashes[row] for row in asking.worth_asking(pool, doubt, answered, limit)]
 
     def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
-        view, parts, probabilities = self._scored(batch)
-        scores = rolled_up(dict(zip(self.ids, probabilities[0].tolist(), strict=True)), taxonomy)
-        near = (self.anchors.hashes[row] for row in view.near[0])
-        neighbours = dict(zip(near, view.similarity[0].tolist(), strict=True))
+        ids, readings = self.categories(taxonomy), self._read(batch)
+        texts, _, parts, _ = self.names_only(batch)
+        found = self._chances(readings)[0] * batch.allowed(ids)[0]
+        likely = {ids[c]: round(float(found[c]), 5) for c in best_columns(found[None], KEPT)[0]}
+        near = (self.sample.hashes[row] for row in texts.near[0])
+        neighbours = dict(zip(near, texts.similarity[0].tolist(), strict=True))
         if guess not in self.ids or len(self.ids) < 2:
-            return Evidence(scores, {}, neighbours=neighbours)
-        best = self.ids.index(guess)
-        rival = next(int(c) for c in np.argsort(-probabilities[0], kind="stable") if c != best)
-        evidence = self.trained.evidence[view.words.indices][:, [best]].toarray()[:, 0]
-        terms = (self.anchors.vocabulary.terms[column] for column in view.words.indices)
-        gains = view.words.data * (evidence - self.trained.baseline[best])
+            return Evidence(rolled_up(likely, taxonomy), {}, neighbours=neighbours)
+        best, trained = self.ids.index(guess), self.trained
+        rival = next(
+            int(c) for c in np.argsort(-found[: len(self.ids)], kind="stable") if c != best
+        )
+        weights = trained.word_weights[texts.words.indices][:, [best]].toarray()[:, 0]
+        terms = (self.sample.vocabulary.terms[column] for column in texts.words.indices)
+        gains = texts.words.data * (weights - trained.baseline[best])
         words = dict(zip(terms, gains.tolist(), strict=True))
-        for phrase in self.phrases[best]:
+        for phrase in self.by_name.phrases[best]:
             if len(batch.index.occurrences(phrase)[0]):  # a name in the text counts on its own
-                words |= {
-                    term: max(words.get(term, 0), 0) + float(self.trust[best]) for term in phrase
-                }
-        words = {batch.index.spelling(term): gain for term, gain in words.items()}
+                trust = float(self.by_name.trust[best]) + 0.1
+                words |= {term: max(words.get(term, 0), 0) + trust for term in phrase}
         leads = {name: float(part[0, best] - part[0, rival]) for name, part in parts.items()}
-        direction = self.trained.centroids[best] + self.seed_weight * self.seed.names[best]
-        return Evidence(scores, words, leads, neighbours, direction)
+        if self.answers:
+            before = readings.chances.toarray()[0]
+            leads["answers"] = _log_ratio(found, best, rival) - _log_ratio(before, best, rival)
+        return Evidence(
+            rolled_up(likely, taxonomy),
+            {batch.index.spelling(term): gain for term, gain in words.items()},
+            leads,
+            neighbours,
+            trained.centroids[best] + self.by_name.centred[best],
+        )
 
-    def worth_asking(self, hashes: Collection[str], limit: int) -> list[str]:
-        """The texts whose answers would settle the most doubt: their own and their neighbours'.
 
-        The least sure documents alone are mostly oddities, which teach nothing.
-        """
-        reach = self.links.T.tocsr()  # from a document to those that lean on it
-        doubt = self.doubt.astype(float)
-        open_rows = np.array([text_hash in hashes for text_hash in self.anchors.hashes])
-        chosen = []
-        for _ in range(min(limit, open_rows.sum())):
-            row = int(np.where(open_rows, doubt * (reach @ doubt), -1).argmax())
-            chosen.append(self.anchors.hashes[row])
-            open_rows[row] = False
-            doubt[reach[[row]].indices] /= 2
-            doubt[self.links[[row]].indices] /= 2
-        return chosen
+def _log_ratio(chances: np.ndarray, one: int, other: int) -> float:
+    return float(np.log((chances[one] + 1e-3) / (chances[other] + 1e-3)))
+
+
+def _candidates(taxonomy: Taxonomy) -> list[str]:
+    """The leaves. An "Other" at the top has no meaning to learn from."""
+    leaves = [id for id in taxonomy.ids if not taxonomy.children[id]]
+    return [id for id in leaves if taxonomy.parent[id] or not taxonomy.is_catch_all(id)] or leaves
+
+
+def _sample(
+    training: Training, screen: Screen, topics: np.ndarray
+) -> tuple[Sample, Neighbourhoods, Sparse]:
+    """Distinct texts that can be tagged, and the categories' profiles over their terms."""
+    collection = training.collection
+    size = max(_FEWEST_SAMPLED, tuning.SAMPLE_CELLS // len(training.taxonomy))
+    rows = collection.shuffled[: min(tuning.SAMPLE, size)]
+    index, hashes = collection.index.select(rows), [collection.hashes[row] for row in rows]
+    embeddings = training.embed_documents(hashes)
+    vocabulary, profiles = _shared_terms(training.profiles, index)
+    flaws = screen.flaws(index, embeddings, topics, vocabulary)
+    if any(flaws):
+        kept = [row for row, flaw in enumerate(flaws) if not flaw]
+        # With nothing left, one text holds the sample's place, under a hash that no text has.
+        hashes, kept = [hashes[row] for row in kept] or [""], kept or [0]
+        index, embeddings = index.select(kept), embeddings[kept]
+    return *Sample.of(index, hashes, embeddings, vocabulary), profiles
+
+
+def _shared_terms(profiles: Profiles, index: Index) -> tuple[Vocabulary, Sparse]:
+    """Only terms in two or more texts can relate one to another. Also the profiles over those."""
+    known = profiles.vocabulary
+    shared = {index.terms[term] for term in np.flatnonzero(index.holding > 1).tolist()}
+    if profiles.outside:
+        shared |= {known.terms[column] for column in np.unique(profiles.own.indices).tolist()}
+    terms = sorted(shared)
+    columns = np.array([known.column[term] for term in terms], int)
+    return Vocabulary(terms, known.idf[columns], known.unseen), profiles.own[:, columns]
+
+
+def _footholds(
+    training: Training, ids: list[str], names: np.ndarray, sample: Sample
+) -> tuple[Readings, np.ndarray]:
+    """Each category's name and examples as texts, and the column that each belongs to."""
+    taxonomy = training.taxonomy
+    ranked = sorted(
+        (rank, column, example)
+        for column, id in enumerate(ids)
+        for rank, example in enumerate(taxonomy[id].examples)
+    )
+    named = list(range(len(ids))) if len(ids) <= _MOST_FOOTHOLDS / 2 else []
+    examples = [example for _, _, example in ranked[: _MOST_FOOTHOLDS - len(named)]]
+    columns = named + [column for _, column, _ in ranked[: len(examples)]]
+    topics = (topic_of(taxonomy, ids[column]) for column in named)
+    texts = [f"{topic.name}. {topic.description}" for topic in topics] + examples
+    vectors = np.concatenate(
+        [names[named], *([training.embed_names(examples)] if examples else [])]
+    )
+    words = sample.vocabulary.vectors(Index.of([*texts, ""], training.collection.analyzer))[:-1]
+    nothing, blank = Sparse((len(texts), len(ids)), dtype=np.float32), [""] * len(texts)
+    embeddings = sample.centre(vectors).astype(np.float32)
+    return Readings(blank, embeddings, words, nothing, np.ones(len(texts)), blank), np.array(
+        columns, int
+    )

@@ -15,6 +15,8 @@ from graphcat.text.words import Analyzer, is_major
 
 Phrasings = list[tuple[str, float]]
 
+EXAMPLE_WEIGHT = 2.0  # against 1 for each phrasing of the name
+_STRAY_DOCUMENTS = 2
 _LIST_ITEM_WORDS = 3  # a description made of items this short is a list of synonyms
 
 
@@ -24,38 +26,37 @@ def alternatives(name: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()] or [name]
 
 
-def _own_phrasings(topic: Topic) -> Phrasings:
+def _phrasings(topic: Topic, examples: Sequence[str]) -> Phrasings:
+    """Ways to say what the category is, with their weights. Their mean is steadier than any one."""
     parts = alternatives(topic.name)
-    phrasings = [(topic.name, 1.0), *((part, 1 / len(parts)) for part in parts)]
+    route = f"{topic.parent}, {topic.name}" if topic.parent else topic.name
+    framed = [route, f"This text is about {topic.name}.", f"Topic: {route}"]
+    phrasings = [(text, 1.0) for text in (topic.name, *framed, topic.parent or topic.name)]
+    phrasings += [(part, 1 / len(parts)) for part in parts]
     if topic.synonyms:
         phrasings.append((", ".join(topic.synonyms), 3.0))
     if topic.description:
         phrasings += [(f"{topic.name}: {topic.description}", 2.0), (topic.description, 3.0)]
-    return phrasings
+    return phrasings + [(example, EXAMPLE_WEIGHT) for example in examples]
 
 
-def _phrasings_in_context(topic: Topic) -> Phrasings:
-    route = f"{topic.parent}, {topic.name}" if topic.parent else topic.name
-    framed = [
-        route,
-        f"This text is about {topic.name}.",
-        f"Topic: {route}",
-        topic.parent or topic.name,
-    ]
-    return _own_phrasings(topic) + [(text, 1.0) for text in framed]
-
-
-def name_vectors(
-    taxonomy: Taxonomy, candidates: Sequence[str], embed: Embed
-) -> tuple[np.ndarray, np.ndarray]:
-    """The candidates in their parents' context; and every category on its own."""
-    topics = {id: topic_of(taxonomy, id) for id in taxonomy.ids}
-    groups = [_phrasings_in_context(topics[id]) for id in candidates]
-    groups += [_own_phrasings(topic) for topic in topics.values()]
+def name_vectors(taxonomy: Taxonomy, ids: Sequence[str], embed: Embed) -> np.ndarray:
+    groups = [_phrasings(topic_of(taxonomy, id), taxonomy[id].examples) for id in ids]
     texts = sorted({text for group in groups for text, _ in group})
     vector = dict(zip(texts, embed(texts), strict=True))
-    means = unit(np.array([sum(vector[t] * weight for t, weight in group) for group in groups]))
-    return means[: len(candidates)], means[len(candidates) :]
+    return unit(np.array([sum(vector[t] * weight for t, weight in group) for group in groups]))
+
+
+def unused_names(
+    taxonomy: Taxonomy, ids: Sequence[str], index: Index, analyzer: Analyzer
+) -> np.ndarray:
+    """Which categories have no word of their name or synonyms in more than a stray document."""
+
+    def holders(id: str) -> int:
+        words = analyzer.terms(" ".join([topic_of(taxonomy, id).name, *taxonomy[id].synonyms]))
+        return max((index.holding[index.number[w]] for w in words if w in index.number), default=0)
+
+    return np.array([holders(id) <= _STRAY_DOCUMENTS for id in ids])
 
 
 def name_phrases(taxonomy: Taxonomy, id: str, analyzer: Analyzer) -> list[list[str]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from graphcat.evaluation.estimates import Estimate
 from graphcat.records import Result
 from graphcat.taxonomy import Taxonomy
 
@@ -53,6 +54,7 @@ class Summary:
     # For each month or value: its documents under "", and those in each category.
     by_value: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     by_month: bool = False
+    estimate: Estimate | None = None
 
     def add(self, result: Result) -> None:
         self.documents += 1

@@ -1,0 +1,135 @@
+"""Learns from answers, in closed form, on top of the names-only model.
+
+It is a Gaussian process whose prior mean is the names-only chances. Each answer's leave-one-out
+score comes at no extra cost. Those scores say how far the names can be trusted, and calibrate a
+probability for each category on its own, so that a text may have any number of tags.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from graphcat.corpus.vectors import Sparse, best_columns, largest, sigmoid
+from graphcat.corrections import Correction
+from graphcat.methods.adaptive.readings import Readings, kernel
+from graphcat.taxonomy import Taxonomy
+
+NOISE = 0.6  # of an answer; more makes a wrong one do less harm, and a right one teach less
+PARTIAL_NOISE = 2.0  # of an answer that only adds or refuses, as the rest of it is a guess
+FOOTHOLD_ANSWERS = 20  # at this many answers, names and examples count as half an answer each
+MOST_ANSWERS = 4000  # that teach; the fit is cubic in this
+CANDIDATES = 6  # of each answered text, which calibrate the probabilities
+KEPT = 20  # chances of each text; the rest are too small to matter
+_TRUST_PRIOR = 2.0  # how firmly the names are trusted before the answers say otherwise
+_CURVE_PRIOR = np.array([2.0, 6.0, 0.3, 1.0])  # and each weight of the curve
+_IDENTITY = np.array([0.0, 1.0, 0.0, 0.0])  # the curve that leaves a score as it is
+
+
+@dataclass
+class AnswerLayer:
+    answered: Readings
+    corrections: list[Correction]
+    ids: list[str]  # the candidates, and any other category that an answer uses
+    weights: np.ndarray  # for the answered texts, then the footholds
+    trust: float  # in the names-only chances
+    curve: np.ndarray
+    left_out: Sparse  # each answered text's chances, had it not been answered
+
+    @classmethod
+    def fit(
+        cls,
+        answered: Readings,
+        corrections: Sequence[Correction],
+        footholds: Readings,
+        foothold_columns: np.ndarray,
+        candidates: Sequence[str],
+        taxonomy: Taxonomy,
+    ) -> "AnswerLayer":
+        """Footholds are the names and examples, which give every category a text to start from."""
+        used = {id for c in corrections for id in c.about if id in taxonomy.categories}
+        ids = [*candidates, *sorted(used.difference(candidates))]
+        count, texts = len(answered), answered + footholds
+        prior = _widened(texts.chances, len(ids))
+        truth, stated = _targets(corrections, ids, taxonomy, len(texts))
+        is_whole = np.asarray(stated[:count].all(axis=1))
+        truth[np.arange(count, len(texts)), foothold_columns] = count / (count + FOOTHOLD_ANSWERS)
+        inverse = precision(texts, is_whole)
+        by_truth, by_prior = inverse @ truth, inverse @ (prior * stated)
+        own = np.diag(inverse)[:count, None]
+        # Least squares on the two leave-one-out residuals.
+        missed, expected = (by[:count][is_whole] / own[is_whole] for by in (by_truth, by_prior))
+        trust = ((missed * expected).sum() + _TRUST_PRIOR) / ((expected**2).sum() + _TRUST_PRIOR)
+        trust = float(np.clip(trust, 0, 1.5))
+        weights = by_truth - trust * by_prior
+        left_out = np.where(stated, truth, trust * prior)[:count] - weights[:count] / own
+        curve = _calibrate(left_out[is_whole], truth[:count][is_whole])
+        chances = largest(_probabilities(left_out, curve), KEPT)
+        return cls(
+            answered, list(corrections), ids, weights.astype(np.float32), trust, curve, chances
+        )
+
+    def chances(self, texts: Readings, footholds: Readings) -> np.ndarray:
+        likeness = np.hstack([kernel(texts, self.answered), kernel(texts, footholds)])
+        scores = self.trust * _widened(texts.chances, len(self.ids)) + likeness @ self.weights
+        return _probabilities(scores, self.curve)
+
+
+def precision(texts: Readings, is_whole: np.ndarray) -> np.ndarray:
+    """The inverse of the kernel with its noise. The texts after `is_whole` are footholds."""
+    noise = np.full(len(texts), NOISE)
+    noise[: len(is_whole)][~is_whole] = PARTIAL_NOISE
+    return linalg.inv(kernel(texts, texts) + np.diag(noise), check_finite=False)
+
+
+def _widened(chances: Sparse, width: int) -> np.ndarray:
+    dense = np.zeros((chances.shape[0], width))
+    dense[:, : chances.shape[1]] = chances.toarray()
+    return dense
+
+
+def _targets(
+    corrections: Sequence[Correction], ids: Sequence[str], taxonomy: Taxonomy, rows: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """1 where a category applies, and which cells the answers speak of at all."""
+    column = {id: i for i, id in enumerate(ids)}
+    truth, stated = np.zeros((rows, len(ids))), np.ones((rows, len(ids)), bool)
+    for row, correction in enumerate(corrections):
+        about = [column[id] for id in correction.about if id in column]
+        truth[row, about] = 1
+        if not correction.only:
+            refused = taxonomy.with_descendants(taxonomy.column.keys() & correction.not_about)
+            stated[row] = False
+            stated[row, [*about, *(column[id] for id in refused if id in column)]] = True
+    return truth, stated
+
+
+def _signs(scores: np.ndarray) -> list[np.ndarray]:
+    # A smooth clip keeps the order of scores below 0 and above 1.
+    share = 0.04 * (np.logaddexp(0, scores / 0.04) - np.logaddexp(0, (scores - 1) / 0.04))
+    share = share.clip(1e-4, 1 - 1e-4)
+    gap = scores - scores.max(axis=1, keepdims=True)
+    return [np.ones_like(gap), np.log(share / (1 - share)), gap, gap == 0]
+
+
+def _probabilities(scores: np.ndarray, curve: np.ndarray) -> np.ndarray:
+    return sigmoid(np.asarray(sum(w * sign for w, sign in zip(curve, _signs(scores), strict=True))))
+
+
+def _calibrate(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Logistic regression by Newton's method, with a prior that leaves the scores as they are."""
+    if not len(scores):
+        return _IDENTITY
+    best = best_columns(scores, CANDIDATES)
+    signs = np.column_stack([np.take_along_axis(sign, best, 1).ravel() for sign in _signs(scores)])
+    right, curve = np.take_along_axis(truth, best, 1).ravel(), _IDENTITY.copy()
+    for _ in range(30):
+        found = sigmoid(signs @ curve)
+        slope = signs.T @ (right - found) - _CURVE_PRIOR * (curve - _IDENTITY)
+        bend = (signs.T * (found * (1 - found)).clip(0.02)) @ signs + np.diag(_CURVE_PRIOR)
+        # No weight may turn the order of the scores around.
+        free = np.flatnonzero(np.append(True, (curve[1:] > 0) | (slope[1:] > 0)))
+        curve[free] += np.linalg.solve(bend[np.ix_(free, free)], slope[free])
+        curve[1:] = curve[1:].clip(0)
+    return curve

@@ -1,0 +1,47 @@
+"""Texts as the names-only model leaves them: all that learning from answers needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphcat.corpus.vectors import Sparse
+
+
+@dataclass
+class Readings:
+    hashes: list[str]
+    embeddings: np.ndarray  # centred
+    words: Sparse
+    chances: Sparse  # of each text's likeliest candidates
+    fits: np.ndarray  # the chance that any category fits
+    flaws: list[str]  # why a text can have no tag, or nothing
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def select(self, rows: Sequence[int]) -> "Readings":
+        at = np.asarray(rows, int)
+        hashes, flaws = [self.hashes[row] for row in rows], [self.flaws[row] for row in rows]
+        return Readings(
+            hashes, self.embeddings[at], self.words[at], self.chances[at], self.fits[at], flaws
+        )
+
+    def __add__(self, other: "Readings") -> "Readings":
+        return Readings(
+            self.hashes + other.hashes,
+            np.concatenate([self.embeddings, other.embeddings]),
+            Sparse(sparse.vstack([self.words, other.words], "csr")),
+            Sparse(sparse.vstack([self.chances, other.chances], "csr")),
+            np.concatenate([self.fits, other.fits]),
+            self.flaws + other.flaws,
+        )
+
+
+def kernel(one: Readings, other: Readings, dtype: type = np.float64) -> np.ndarray:
+    """How alike two texts are, in meaning, in words, and in what the names say of them."""
+    meaning: np.ndarray = one.embeddings.astype(dtype) @ other.embeddings.astype(dtype).T
+    words = (one.words @ other.words.T).toarray()
+    names = (one.chances.sqrt() @ other.chances.sqrt().T).toarray()
+    return meaning * (0.5 + meaning.clip(0)) + 0.7 * words + 0.15 * names + 0.1
