@@ -1,5 +1,7 @@
 """The Tagger as a Python library. Nothing here needs Neo4j but the comparison with it."""
 
+import copy
+import pickle
 import subprocess
 import sys
 import zipfile
@@ -86,6 +88,48 @@ def test_a_saved_tagger_gives_the_same_tags_and_holds_no_pickle(tagger):
         "json",
         "npy",
     }
+
+
+def test_a_loaded_tagger_learns_as_the_saved_one_would(tagger):
+    first = copy.copy(tagger).teach([EGGS], ["Nutrition"])
+    first.save("model")
+    loaded = Tagger.load("model").teach([ORBIT], ["Travel"])
+    assert list(loaded.predict([EGGS, ORBIT])) == ["Health > Nutrition", "Leisure > Travel"]
+    assert loaded.tag(TEXTS) == first.teach([ORBIT], ["Travel"]).tag(TEXTS)
+
+
+def test_limits_survive_saving(tagger):
+    copy.copy(tagger).set_params(top=2, min_confidence=0).save("model")
+    assert len(Tagger.load("model").tag([ORBIT])[0]) == 2
+    assert len(Tagger.load("model", top=3).tag([ORBIT])[0]) == 3
+
+
+def test_a_fitted_tagger_pickles(tagger):
+    taught, texts = copy.copy(tagger).teach([EGGS], ["Nutrition"]), [ORBIT, EGGS, *TEXTS]
+    assert pickle.loads(pickle.dumps(taught)).tag(texts) == taught.tag(texts)
+
+
+@pytest.mark.parametrize(
+    ("label", "paths"),
+    [
+        ("Tennis", ["Sport > Tennis"]),
+        ("Sport", ["Sport"]),
+        (["Music", "Travel"], ["Leisure > Music", "Leisure > Travel"]),
+        ([], []),
+    ],
+)
+def test_a_taught_text_gets_its_label(tagger, label, paths):
+    (tags,) = copy.copy(tagger).teach([ORBIT], [label]).tag([ORBIT])
+    assert [(tag.path, tag.confidence) for tag in tags] == [(path, 1) for path in paths]
+
+
+def test_a_missing_label_teaches_nothing(tagger):
+    assert copy.copy(tagger).teach([ORBIT], [None]).tag(TEXTS) == tagger.tag(TEXTS)
+
+
+def test_labels_given_to_fit_are_taught():
+    fitted = Tagger(["Space", "Cooking"]).fit([ORBIT, EGGS], ["Cooking", None])
+    assert fitted.predict([ORBIT])[0] == "Cooking"
 
 
 def test_it_works_in_cross_validation():
