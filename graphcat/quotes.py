@@ -14,7 +14,7 @@ from graphcat.text.sentences import sentences
 OPENING = 20_000  # characters of a document that are quoted from
 _SHORTEST, _LONGEST = 25, 400  # bytes
 _OF_A_DOCUMENT = 6  # sentences, spread over it
-_VARIETY = 0.45  # the weight of not repeating an earlier quote, against showing the category
+_VARIETY = 0.3  # the weight of not repeating an earlier quote, against showing the category
 _SAME = 0.93  # the cosine from which two sentences say the same
 
 
@@ -37,14 +37,14 @@ def quotable(document: Document) -> list[str]:
 def choose_quotes(
     documents: Sequence[tuple[Document, float]], about: Sequence[str], encoder: Encoder, limit: int
 ) -> list[Quote]:
-    """By maximal marginal relevance, one from a document. `about` says what the category is."""
+    """By maximal marginal relevance, one from a document. Each of `about` describes the category."""
     found = [Quote(id=d.id, quote=s, confidence=sure) for d, sure in documents for s in quotable(d)]
     if not found:
         return []
     vectors = encoder.passages([quote["quote"] for quote in found])
-    # A typical sentence, drawn towards the name, as these documents are about other things too.
-    topic = unit(unit(vectors.mean(axis=0)) + 2 * unit(encoder.names(about).mean(axis=0)))
-    relevance = (vectors @ topic) * np.sqrt([quote["confidence"] for quote in found])
+    # A typical sentence, drawn towards a name, as these documents are about other things too.
+    topics = unit(unit(vectors.mean(axis=0)) + 2 * unit(encoder.names(about)))
+    relevance = (vectors @ topics.T).max(axis=1) * np.sqrt([quote["confidence"] for quote in found])
     ids = np.array([quote["id"] for quote in found])
     repeated, is_open, chosen = np.zeros(len(found)), np.ones(len(found), bool), list[Quote]()
     while len(chosen) < limit and is_open.any():

@@ -1,10 +1,10 @@
 // The store's files, and all that was learnt so far, may still hold words of these documents.
 MATCH (g:Graphcat) SET g.residue = true
 WITH g
-CALL () { MATCH (t:Taxonomy) WHERE t.gc_name IS NOT NULL REMOVE t.features }
+CALL () { MATCH (t:Taxonomy) WHERE t.gc_name IS NOT NULL REMOVE t.features, t.gc_checked, t.gc_estimate }
 CALL () {
   MATCH (owner)-[:LEARNT]->(m:Model)
-  WHERE (owner:Graphcat OR owner.gc_name IS NOT NULL) 
+  WHERE (owner:Graphcat OR owner.gc_name IS NOT NULL)
     AND m.kind IN ['classifier', 'answers', 'lexicon']
   SET m.stale = true
 }

@@ -69,6 +69,8 @@ def correct(
 ) -> None:
     """Replace a document's tags, add to them, or rule some out.
 
+    The category `none` says that nothing fits.
+
     Example: graphcat correct a17 "Science > Space"
     """
     if add + refuse + undo > 1:

@@ -125,11 +125,11 @@ def _list_estimate(
     found = workspace.estimate(taxonomy)
     if not found:
         raise InputError(
-            "The counts are unchecked. Answer `graphcat review --random 100` and classify again, "
-            "or give a file of gold labels, or a stored column with --label-column."
+            "The counts are unchecked. Answer `graphcat review --random 100`, or give a file of "
+            "gold labels, or a stored column with --label-column."
         )
     if listing.given in ("jsonl", "json"):
-        listing.write(workspace, [asdict(found)])
+        listing.write(workspace, [found.as_record()])
     elif listing.given == "csv" or listing.output:
         rows = {"accuracy": found.accuracy} | {f"share of {p}": s for p, s in found.shares.items()}
         listing.write(workspace, ({"measure": name} | row._asdict() for name, row in rows.items()))
@@ -208,7 +208,8 @@ def status(workspace: Opened, listing: Listed) -> None:
     """
     found = workspace.status()
     if listing.given in ("jsonl", "json"):
-        listing.write(workspace, [asdict(found)])
+        estimates = {name: estimate.as_record() for name, estimate in found.estimates.items()}
+        listing.write(workspace, [asdict(found) | {"estimates": estimates}])
         return
     if listing.given == "csv" or listing.output:
         listing.write(workspace, found.taxonomies)

@@ -89,7 +89,7 @@ def checked_or_not(found: Estimate | None, taxonomy: str = "") -> str:
             f"in it: answer `graphcat review --random {found.unanswered}{which}`."
         )
     elif found.more_answers:
-        line += f" `graphcat review --random {found.more_answers}{which}` would halve them."
+        line += f" {found.advice}: `graphcat review --random {found.more_answers}{which}`."
     return in_this_workspace(line)
 
 
@@ -97,6 +97,7 @@ def show_shares(found: Estimate, limit: int | None) -> None:
     """The largest first."""
     rows = sorted(found.shares.items(), key=lambda row: -row[1].value)[:limit]
     width = min(70, max(len(path) for path, _ in rows))
+    show("Estimated shares of all documents:")
     for path, share in rows:
         show(f"  {path:<{width}}  {share}")
     if len(rows) < len(found.shares):
@@ -113,7 +114,7 @@ def _show_counts(done: Classified) -> None:
         shown = used[:_TREE_LINES]
     show(f"{taxonomy.name}: {counted(done.documents, 'document')}, {done.untagged:,} untagged")
     shares = done.estimate.shares if done.estimate else {}
-    notes = {id: f"truly {shares[taxonomy.path[id]]}" for id in shown if shares}
+    notes = {id: f"estimated share {shares[taxonomy.path[id]]}" for id in shown if shares}
     show_tree(taxonomy, {id: done.counts[id] for id in shown}, notes, largest_first=True)
     if len(shown) < len(taxonomy):
         show(

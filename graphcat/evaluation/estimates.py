@@ -8,8 +8,9 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from graphcat.progress import counted
 from graphcat.taxonomy import Taxonomy
 
 FEWEST = 10  # answers from which anything is estimated
@@ -41,8 +42,18 @@ class Estimate:
     answers: int
     accuracy: Interval  # of the guess, on the documents that nobody has checked
     shares: dict[str, Interval]  # of all documents, by category path
-    more_answers: int  # that would make the intervals half as wide
+    more_answers: int  # that would make the intervals half as wide, or else all that are left
     unanswered: int = 0  # documents that belong in the sample, and have no answer
+
+    @property
+    def advice(self) -> str:
+        gain = "halve them" if self.more_answers == 3 * self.answers else "check every document"
+        return f"{counted(self.more_answers, 'more answer')} would {gain}"
+
+    def as_record(self) -> dict[str, Any]:
+        """For JSON, in which an interval's three numbers need their names."""
+        shares = {path: share._asdict() for path, share in self.shares.items()}
+        return vars(self) | {"accuracy": self.accuracy._asdict(), "shares": shares}
 
 
 def wilson(right: int, total: int) -> Interval:
@@ -73,16 +84,12 @@ def estimate(
         given.update(found)
         both.update(truth & found)
     certain = Counter(id for labels in known for id in taxonomy.with_ancestors(labels))
-    shares = {}
+    usual_precision, shares = (both.total() + 0.5) / (given.total() + 1), {}
     for id in taxonomy.ids:
-        # One imagined tag that is half right keeps a single sampled tag from settling this.
-        power = min(
-            1.0,
-            max(
-                0.0,
-                (both[id] + 0.5) / (given[id] + 1) - (true[id] - both[id]) / (size - given[id] + 1),
-            ),
-        )
+        # One imagined tag of the usual precision keeps a single sampled tag from settling this.
+        precision = (both[id] + usual_precision) / (given[id] + 1)
+        missed = (true[id] - both[id]) / (size - given[id] + 1)
+        power = max(0.0, precision - missed)
         error = (true[id] - power * given[id]) / size
         squares = true[id] - 2 * power * both[id] + power**2 * given[id]
         # So do imagined errors, for a category whose documents the sample has mostly missed.

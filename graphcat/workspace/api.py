@@ -336,13 +336,18 @@ class Workspace:
         undo: bool = False,
         taxonomy: str | None = None,
     ) -> DocumentRecord:
-        """Replace a document's tags with `categories`, or amend them. Returns it as exported."""
-        from graphcat.workspace.corrections import correct
+        """Replace a document's tags with `categories`, or amend them. Returns it as exported.
+
+        "none" says that no category fits.
+        """
+        from graphcat.workspace.corrections import correct, means_none
 
         db, chosen = self._with(taxonomy)
+        nothing = len(categories) == 1 and means_none(categories[0], chosen)
         replaced, added, refused = (
-            list(map(chosen.find, names)) for names in (categories, add, refuse)
+            list(map(chosen.find, names)) for names in (() if nothing else categories, add, refuse)
         )
+        refused += chosen.children[None] if nothing else ()
         documents.require(db, [id])
         edits = [(id, Edit(replaced, added, refused, undo))]
         correct(db, lambda: self._taggers, chosen, edits, documents.existing(db, [id]))
@@ -385,7 +390,7 @@ class Workspace:
         return review(self._taggers.get(self._open(), taxonomy), limit, where, random=random)
 
     def estimate(self, taxonomy: str | None = None) -> Estimate | None:
-        """Accuracy and shares, as the last `classify` found them from the random answers."""
+        """Accuracy and shares, as the answers to `review(random=True)` give them."""
         db = self._open()
         return checks.estimate(db, taxonomies.choose(db, taxonomy).name)
 

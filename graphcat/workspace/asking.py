@@ -83,6 +83,8 @@ def quotes(
 ) -> list[Quote]:
     surest = tags.surest(db, taxonomy, category, max(_QUOTED_DOCUMENTS, 3 * limit))
     texts = documents.openings(db, list(surest), OPENING)
-    topic = topic_of(taxonomy, category)
-    about = [topic.name, *filter(None, [topic.description, *taxonomy[category].examples])]
+    about = []
+    for id in [category, *taxonomy.children[category]]:
+        topic = topic_of(taxonomy, id)
+        about += filter(None, [topic.name, topic.description, *taxonomy[id].examples])
     return choose_quotes([(d, surest[d.id]) for d in texts], about, encoder, limit)

@@ -1,7 +1,7 @@
 """Chooses documents for a person to check, and measures the tags by the random ones."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from graphcat.corrections import Correction
@@ -25,6 +25,11 @@ def review(
 ) -> list[ReviewRecord]:
     """The documents whose answers would teach the most, or else the next of a fair sample."""
     db, name = tagger.db, tagger.taxonomy.name
+    if random and tagger.tagger.model_.method.uses_sequences:
+        raise InputError(
+            "A random sample cannot measure the method 'sequence'. Classify with another method, "
+            "or give gold labels to `graphcat evaluate`."
+        )
     collection, corrections = Collection(db, tagger.progress), tags.corrections(db, name)
     hashes = {entry.id: entry.hash for entry in collection.entries if entry.id not in corrections}
     tagger = replace(tagger, tagger=tagger.taught(collection, corrections))
@@ -70,16 +75,31 @@ def _records(tagger: StoredTagger, collection: Collection, ids: list[str]) -> li
     ]
 
 
-def measure_sample(
+def measure(
+    collection: Collection, taxonomy: Taxonomy, tagger: Callable[[], StoredTagger]
+) -> Estimate | None:
+    """Stores what the random answers say of the stored tags. Without any, no Tagger is loaded."""
+    db, name = collection.db, taxonomy.name
+    corrections, drawn = tags.corrections(db, name), checks.drawn(db, name)
+    sample, found = list[Checked](), None
+    if not drawn.isdisjoint(corrections):
+        sample, found = _measured(tagger(), collection, corrections, drawn)
+    checks.save(db, name, sample, found)
+    return found
+
+
+def _measured(
     tagger: StoredTagger,
     collection: Collection,
     corrections: Mapping[str, Correction],
     drawn: set[str],
-    counts: Mapping[str | None, int],
 ) -> tuple[list[Checked], Estimate | None]:
-    """`counts` are the stored tags in or below each category."""
     taxonomy, model, sample = tagger.taxonomy, tagger.tagger.model_, []
     if model.method.uses_sequences:  # its answers become bases, and cannot be left out
+        return [], None
+    assert tagger.stored.run
+    scored, _ = tags.progress_of(tagger.db, taxonomy.name, tagger.stored.run.stamp)
+    if scored < len(collection.entries):  # the counts would lack those documents' tags
         return [], None
     entries = [e for e in collection.entries if e.id in drawn and e.id in corrections]
     for ids, batch in tagger.batches(collection, entries):
@@ -90,6 +110,7 @@ def measure_sample(
                 _checked(id, decision.guess, list(decision.tags), corrections[id], taxonomy)
             )
     known = known_labels(sample, corrections, taxonomy)
+    counts = tags.rolled_up(tagger.db, taxonomy)
     tagged = Counter({id: count for id, count in counts.items() if id})
     for result in tags.results(tagger.db, taxonomy.name, known):
         tagged.subtract(taxonomy.with_ancestors(tag.id for tag in result.tags))

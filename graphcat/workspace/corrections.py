@@ -13,7 +13,7 @@ from graphcat.errors import InputError
 from graphcat.files.formulas import unguard
 from graphcat.files.ownership import REVIEW_COLUMNS, note_written
 from graphcat.identity.likeness import Likeness
-from graphcat.store import tags, taxonomies
+from graphcat.store import checks, tags, taxonomies
 from graphcat.store.database import Database, Transaction
 from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy import Taxonomy
@@ -35,6 +35,11 @@ class Corrected:
     skipped: list[str] = field(default_factory=list)
 
 
+def means_none(answer: str, taxonomy: Taxonomy) -> bool:
+    """A category that is named "None" keeps its name."""
+    return answer.lower() in _NONE and not taxonomy.matches(answer)
+
+
 def correct(
     db: Database,
     taggers: "Callable[[], Taggers]",
@@ -47,14 +52,18 @@ def correct(
     open_ids = {id for id, correction in changed.items() if not correction.only}
     stored = taxonomies.choose(db, taxonomy.name)
     is_learnt = stored.run and stored.run.taxonomy == taxonomy.fingerprint
-    if open_ids and is_learnt and not stored.options.source_counts:
+    measures = changed and checks.drawn(db, taxonomy.name)
+    if (open_ids or measures) and is_learnt and not stored.options.source_counts:
+        from graphcat.workspace.checking import measure
         from graphcat.workspace.collection import Collection
 
         tagger = taggers().get(db, taxonomy.name)
         collection = Collection(db, tagger.progress)
-        entries = [entry for entry in collection.entries if entry.id in open_ids]
-        tagger.store_tags(collection, entries)
-        db.transact(Transaction.reattach)
+        if entries := [entry for entry in collection.entries if entry.id in open_ids]:
+            tagger.store_tags(collection, entries)
+            db.transact(Transaction.reattach)
+        if measures:
+            measure(collection, taxonomy, lambda: tagger)
     return len(changed)
 
 
@@ -92,7 +101,8 @@ def correct_from(
     if labels.skipped and not edits:
         raise InputError(f"No correction could be used. {labels.skipped[0]}")
     changed = correct(db, taggers, taxonomy, edits, {id: labels.hashes[id] for id, _ in edits})
-    if not labels.skipped and rows and rows[0].record.keys() == set(REVIEW_COLUMNS):
+    # A sheet that an earlier version wrote has no alternatives.
+    if not labels.skipped and rows and {*rows[0].record, "alternatives"} == set(REVIEW_COLUMNS):
         note_written(Path(path))  # its answers are stored, so the next review may take its place
     return Corrected(changed, labels.skipped)
 
@@ -116,8 +126,9 @@ def _edit(row: Labelled, labels: Labels, action: str) -> Edit:
     is_verdict = "guess" in row.record and not labels.taxonomy.matches(answer)
     if is_verdict and answer in _CROSSES:
         labels.skipped.append(f"{row.place}: '{answer}' may mean right or wrong. Write ok or no.")
-    elif (answer in _NONE and not labels.taxonomy.matches(answer)) or (
-        is_verdict and answer in _YES and not row.record["guess"]
+    elif action == "replace" and (
+        means_none(answer, labels.taxonomy)
+        or (is_verdict and answer in _YES and not row.record["guess"])
     ):
         return Edit(refuse=labels.taxonomy.children[None])
     elif is_verdict and answer in _YES + _NO:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from graphcat.evaluation.estimates import Estimate
+from graphcat.evaluation.estimates import FEWEST, Estimate
 from graphcat.progress import counted
 from graphcat.records import TaxonomyRecord
 from graphcat.store import checks, documents, lease, tags, taxonomies
@@ -37,6 +37,7 @@ def status(db: Database) -> Status:
         scored, untagged = tags.progress_of(db, name, run.stamp) if run else (0, 0)
         if found := checks.estimate(db, name):
             estimates[name] = found
+        answered = len(checks.drawn(db, name) & corrections.keys())
         waiting = counts.documents - scored
         rows.append(
             TaxonomyRecord(
@@ -58,6 +59,8 @@ def status(db: Database) -> Status:
             cause = "the latest corrections are not learnt from yet"
         elif waiting:
             cause = f"{counted(waiting, 'document')} not scored yet"
+        elif not found and stored.options.method != "sequence" and answered >= FEWEST:
+            cause = "the random answers are not measured yet"
         else:
             continue
         unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from graphcat.digests import digest
 from graphcat.embedding.models import model_name
-from graphcat.evaluation.estimates import Checked, Estimate
+from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
-from graphcat.store import checks, features, keywords, tags, taxonomies
+from graphcat.store import features, keywords, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.lease import lease
 from graphcat.taxonomy import Taxonomy
-from graphcat.workspace.checking import measure_sample
+from graphcat.workspace.checking import measure
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.keywords import extend_keywords
 from graphcat.workspace.learning import Learning, model_slot
@@ -85,12 +85,7 @@ def classify(
             moves = taggers.get(db, name, send).store_tags(collection, stale)
         keywords.tidy(db)
         counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
-        corrections, drawn = tags.corrections(db, name), checks.drawn(db, name)
-        sample, found = list[Checked](), None
-        if not drawn.isdisjoint(corrections):
-            loaded = taggers.get(db, name, send)
-            sample, found = measure_sample(loaded, collection, corrections, drawn, counts)
-        checks.save(db, name, sample, found)
+        found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))
         taxonomies.note(db, name, classifying=None)
     left_out, pages, note = (
         taxonomy.with_descendants(kept.exclude),
