@@ -37,7 +37,7 @@ def quotable(document: Document) -> list[str]:
 def choose_quotes(
     documents: Sequence[tuple[Document, float]], about: Sequence[str], encoder: Encoder, limit: int
 ) -> list[Quote]:
-    """By maximal marginal relevance, one from a document. Each of `about` describes the category."""
+    """By maximal marginal relevance, one from a document. `about` describes the category."""
     found = [Quote(id=d.id, quote=s, confidence=sure) for d, sure in documents for s in quotable(d)]
     if not found:
         return []

@@ -83,7 +83,7 @@ def quotes(
 ) -> list[Quote]:
     surest = tags.surest(db, taxonomy, category, max(_QUOTED_DOCUMENTS, 3 * limit))
     texts = documents.openings(db, list(surest), OPENING)
-    about = []
+    about = list[str]()
     for id in [category, *taxonomy.children[category]]:
         topic = topic_of(taxonomy, id)
         about += filter(None, [topic.name, topic.description, *taxonomy[id].examples])

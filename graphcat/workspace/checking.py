@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from graphcat.corrections import Correction
 from graphcat.digests import digest
+from graphcat.errors import InputError
 from graphcat.evaluation.estimates import Checked, Estimate, estimate, is_right
 from graphcat.records import ReviewRecord
 from graphcat.store import checks, tags
