@@ -18,7 +18,9 @@ from graphcat.taxonomy import Taxonomy
 
 NOISE = 0.6  # of an answer; more makes a wrong one do less harm, and a right one teach less
 PARTIAL_NOISE = 2.0  # of an answer that only adds or refuses, as the rest of it is a guess
-FOOTHOLD_ANSWERS = 20  # at this many answers, names and examples count as half an answer each
+FOOTHOLD = 1.5  # how many answers a name or an example is worth, once the layer has taken over
+TAKEOVER = 20  # answers at which it has half taken over from the names-only chances
+SOFTNESS = 2.0  # the softmax temperature of the leanings
 MOST_ANSWERS = 4000  # that teach; the fit is cubic in this
 CANDIDATES = 6  # of each answered text, which calibrate the probabilities
 KEPT = 20  # chances of each text; the rest are too small to matter
@@ -51,10 +53,10 @@ class AnswerLayer:
         used = {id for c in corrections for id in c.about if id in taxonomy.categories}
         ids = [*candidates, *sorted(used.difference(candidates))]
         count, texts = len(answered), answered + footholds
-        prior = _widened(texts.chances, len(ids))
+        prior = _prior(texts, count, len(ids))
         truth, stated = _targets(corrections, ids, taxonomy, len(texts))
         is_whole = np.asarray(stated[:count].all(axis=1))
-        truth[np.arange(count, len(texts)), foothold_columns] = count / (count + FOOTHOLD_ANSWERS)
+        truth[np.arange(count, len(texts)), foothold_columns] = FOOTHOLD * _taken_over(count)
         inverse = precision(texts, is_whole)
         by_truth, by_prior = inverse @ truth, inverse @ (prior * stated)
         own = np.diag(inverse)[:count, None]
@@ -70,10 +72,13 @@ class AnswerLayer:
             answered, list(corrections), ids, weights.astype(np.float32), trust, curve, chances
         )
 
-    def chances(self, texts: Readings, footholds: Readings) -> np.ndarray:
+    def scores(self, texts: Readings, footholds: Readings) -> np.ndarray:
         likeness = np.hstack([kernel(texts, self.answered), kernel(texts, footholds)])
-        scores = self.trust * _widened(texts.chances, len(self.ids)) + likeness @ self.weights
-        return _probabilities(scores, self.curve)
+        prior = _prior(texts, len(self.answered), len(self.ids))
+        return np.asarray(self.trust * prior + likeness @ self.weights)
+
+    def chances(self, texts: Readings, footholds: Readings) -> np.ndarray:
+        return _probabilities(self.scores(texts, footholds), self.curve)
 
 
 def precision(texts: Readings, is_whole: np.ndarray) -> np.ndarray:
@@ -83,9 +88,15 @@ def precision(texts: Readings, is_whole: np.ndarray) -> np.ndarray:
     return linalg.inv(kernel(texts, texts) + np.diag(noise), check_finite=False)
 
 
-def _widened(chances: Sparse, width: int) -> np.ndarray:
-    dense = np.zeros((chances.shape[0], width))
-    dense[:, : chances.shape[1]] = chances.toarray()
+def _taken_over(answers: int) -> float:
+    return answers / (answers + TAKEOVER)
+
+
+def _prior(texts: Readings, answers: int, width: int) -> np.ndarray:
+    """Soft leanings teach better than chances, but need answers to be calibrated by."""
+    share, dense = _taken_over(answers), np.zeros((len(texts), width))
+    blend = (1 - share) * texts.chances + share * texts.leanings
+    dense[:, : blend.shape[1]] = blend.toarray()
     return dense
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from graphcat.corpus.index import Index
 from graphcat.corpus.neighbours import TERMS, Neighbourhoods, Sample
-from graphcat.corpus.vectors import Sparse, best_columns, heaviest, largest, unit
+from graphcat.corpus.vectors import Sparse, best_columns, heaviest, largest, softmax, unit
 from graphcat.corpus.vocabulary import Vocabulary
 from graphcat.corrections import Correction
 from graphcat.decision import Decision, Limits, decide, rolled_up
 from graphcat.methods.adaptive import asking, tuning
-from graphcat.methods.adaptive.answers import KEPT, MOST_ANSWERS, AnswerLayer
+from graphcat.methods.adaptive.answers import KEPT, MOST_ANSWERS, SOFTNESS, AnswerLayer
 from graphcat.methods.adaptive.confidence import Confidence, chances, general_topics
 from graphcat.methods.adaptive.names import name_phrases, name_vectors, unused_names
 from graphcat.methods.adaptive.readings import Readings
@@ -37,6 +37,7 @@ class Adaptive(Method):
     confidence: Confidence
     screen: Screen
     sample_chances: Sparse
+    sample_leanings: Sparse
     sample_fits: np.ndarray
     footholds: Readings
     foothold_columns: np.ndarray
@@ -67,9 +68,9 @@ class Adaptive(Method):
         trained, scores = SelfTrained.fit(by_name.centred, named, sample, texts)
         confidence = Confidence.fit(general, names, sample, texts, named, scores)
         fits = confidence.fits(names, sample, texts, named, scores)
-        found = largest(chances(scores, confidence.signs(texts, named, scores), fits), KEPT)
+        found = _found(scores, confidence.signs(texts, named, scores), fits)
         footholds = _footholds(training, ids, names, sample)
-        return cls(ids, sample, by_name, trained, confidence, screen, found, fits, *footholds)
+        return cls(ids, sample, by_name, trained, confidence, screen, *found, *footholds)
 
     @property
     def topics_hardly_fit(self) -> bool:
@@ -84,7 +85,7 @@ class Adaptive(Method):
     @cached_property
     def _sampled(self) -> Readings:
         sample, flaws = self.sample, [""] * len(self.sample.hashes)
-        found = self.sample_chances, self.sample_fits
+        found = self.sample_chances, self.sample_leanings, self.sample_fits
         return Readings(sample.hashes, sample.centred, sample.words, *found, flaws)
 
     def names_only(self, batch: Batch) -> tuple[Neighbourhoods, NameScores, Parts, np.ndarray]:
@@ -110,8 +111,7 @@ class Adaptive(Method):
             [batch.hashes[row] for row in batch.fresh],
             texts.centred.astype(np.float32),
             heaviest(texts.words, TERMS),
-            largest(chances(scores, confidence.signs(texts, named, scores), fits), KEPT),
-            fits,
+            *_found(scores, confidence.signs(texts, named, scores), fits),
             self.screen.flaws(batch.index, batch.embeddings, topics, self.sample.vocabulary),
         )
         place = {row: at for at, row in enumerate([*batch.fresh, *known])}
@@ -193,8 +193,10 @@ class Adaptive(Method):
         pool = self._sampled.select(rows[: asking.POOL])
         if not len(pool):
             return []
-        doubt = 1 - self._chances(pool).max(axis=1)
-        return [pool.hashes[row] for row in asking.worth_asking(pool, doubt, answered, limit)]
+        scores = (
+            self.answers.scores(pool, self.footholds) if self.answers else pool.leanings.toarray()
+        )
+        return [pool.hashes[row] for row in asking.worth_asking(pool, scores, answered, limit)]
 
     def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
         ids, readings = self.categories(taxonomy), self._read(batch)
@@ -228,6 +230,14 @@ class Adaptive(Method):
             neighbours,
             trained.centroids[best] + self.by_name.centred[best],
         )
+
+
+def _found(
+    scores: np.ndarray, signs: np.ndarray, fits: np.ndarray
+) -> tuple[Sparse, Sparse, np.ndarray]:
+    """The chances, leanings and fits of Readings."""
+    leanings = fits[:, None] * softmax(scores / SOFTNESS)
+    return largest(chances(scores, signs, fits), KEPT), largest(leanings, KEPT), fits
 
 
 def _log_ratio(chances: np.ndarray, one: int, other: int) -> float:
@@ -291,6 +301,6 @@ def _footholds(
     words = sample.vocabulary.vectors(Index.of([*texts, ""], training.collection.analyzer))[:-1]
     nothing, blank = Sparse((len(texts), len(ids)), dtype=np.float32), [""] * len(texts)
     embeddings = sample.centre(vectors).astype(np.float32)
-    return Readings(blank, embeddings, words, nothing, np.ones(len(texts)), blank), np.array(
-        columns, int
-    )
+    return Readings(
+        blank, embeddings, words, nothing, nothing, np.ones(len(texts)), blank
+    ), np.array(columns, int)

@@ -15,6 +15,7 @@ class Readings:
     embeddings: np.ndarray  # centred
     words: Sparse
     chances: Sparse  # of each text's likeliest candidates
+    leanings: Sparse  # the same, but soft enough to show which candidates are alike
     fits: np.ndarray  # the chance that any category fits
     flaws: list[str]  # why a text can have no tag, or nothing
 
@@ -24,9 +25,8 @@ class Readings:
     def select(self, rows: Sequence[int]) -> "Readings":
         at = np.asarray(rows, int)
         hashes, flaws = [self.hashes[row] for row in rows], [self.flaws[row] for row in rows]
-        return Readings(
-            hashes, self.embeddings[at], self.words[at], self.chances[at], self.fits[at], flaws
-        )
+        found = self.chances[at], self.leanings[at], self.fits[at]
+        return Readings(hashes, self.embeddings[at], self.words[at], *found, flaws)
 
     def __add__(self, other: "Readings") -> "Readings":
         return Readings(
@@ -34,6 +34,7 @@ class Readings:
             np.concatenate([self.embeddings, other.embeddings]),
             Sparse(sparse.vstack([self.words, other.words], "csr")),
             Sparse(sparse.vstack([self.chances, other.chances], "csr")),
+            Sparse(sparse.vstack([self.leanings, other.leanings], "csr")),
             np.concatenate([self.fits, other.fits]),
             self.flaws + other.flaws,
         )
@@ -43,5 +44,5 @@ def kernel(one: Readings, other: Readings, dtype: type = np.float64) -> np.ndarr
     """How alike two texts are, in meaning, in words, and in what the names say of them."""
     meaning: np.ndarray = one.embeddings.astype(dtype) @ other.embeddings.astype(dtype).T
     words = (one.words @ other.words.T).toarray()
-    names = (one.chances.sqrt() @ other.chances.sqrt().T).toarray()
-    return meaning * (0.5 + meaning.clip(0)) + 0.7 * words + 0.15 * names + 0.1
+    names = (one.leanings.sqrt() @ other.leanings.sqrt().T).toarray()
+    return meaning * (0.5 + meaning.clip(0)) + 0.7 * (words + names) + 0.1
