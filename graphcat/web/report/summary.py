@@ -48,6 +48,8 @@ class Summary:
     documents: int = 0
     unscored: int = 0
     groups: dict[str, Group] = field(default_factory=lambda: defaultdict(Group))
+    # The documents that are tagged with a parent itself, and so show under none of its children.
+    broad: dict[str, Group] = field(default_factory=lambda: defaultdict(Group))
     untagged: Group = field(default_factory=Group)
     untagged_examples: list[Result] = field(default_factory=list)
     untagged_guesses: Counter[str] = field(default_factory=Counter)
@@ -60,6 +62,8 @@ class Summary:
         self.documents += 1
         confidence: dict[str, float] = {}
         for tag in result.tags:
+            if self.taxonomy.children[tag.id]:
+                self.broad[tag.id].add(result, tag.confidence)
             for id in self.taxonomy.lineage(tag.id):
                 confidence[id] = max(tag.confidence, confidence.get(id, 0))
         for id, sure in confidence.items():
