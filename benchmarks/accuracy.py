@@ -17,8 +17,9 @@ DRAWS = {20: 6, 200: 2, 1000: 1}
 def nearest_name(tagger, task, records):
     """The leaf whose bare name is nearest, by graphcat's own vectors of the documents."""
     vectors = tagger.batch(as_documents(records), whole=True).embeddings
-    names = tagger.encoder_.names([path.split(" > ")[-1] for path in task.leaves])
-    return [task.leaves[column] for column in (vectors @ names.T).argmax(axis=1)]
+    leaves = task.leaves
+    names = tagger.encoder_.names([path.split(" > ")[-1] for path in leaves])
+    return [leaves[column] for column in (vectors @ names.T).argmax(axis=1)]
 
 
 def names_alone(data, names, title, *, with_prototype):

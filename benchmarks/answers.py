@@ -29,11 +29,11 @@ from datasets import Dataset
 from setfit import SetFitModel, Trainer, TrainingArguments
 texts, labels, others = json.load(sys.stdin)
 model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
-started = time.perf_counter()
+started = time.process_time()
 quiet = {"report_to": "none", "save_strategy": "no"}
 settings = TrainingArguments(tempfile.mkdtemp(), num_iterations=20, **quiet)
 Trainer(model, settings, Dataset.from_dict({"text": texts, "label": labels})).train()
-print(json.dumps([time.perf_counter() - started, [str(label) for label in model.predict(others)]]))
+print(json.dumps([time.process_time() - started, [str(label) for label in model.predict(others)]]))
 """
 
 
@@ -74,10 +74,10 @@ class Trial:
         """On the same embeddings and answers. Returns the accuracy and the seconds."""
         vectors = self.untaught.batch(as_documents(self.records), whole=True).embeddings
         pairs = [(row, label) for row in rows for label in self.task.gold[row]]
-        started = time.perf_counter()
+        started = time.process_time()
         model = LogisticRegression(C=100, max_iter=1000)
         model.fit(vectors[[row for row, _ in pairs]], [label for _, label in pairs])
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         return self.scored.accuracy(model.predict(vectors[self.half :])), seconds
 
     def setfit(self, rows, python):
@@ -91,9 +91,9 @@ class Trial:
         """The median seconds to learn one more answer."""
         seconds = []
         for row in [row for row in range(self.half) if row not in rows][:9] or rows[:9]:
-            started = time.perf_counter()
+            started = time.process_time()
             self.taught([row], tagger)
-            seconds.append(time.perf_counter() - started)
+            seconds.append(time.process_time() - started)
         return median(seconds)
 
     def coverage(self, seed):
@@ -166,7 +166,7 @@ def main():
         several = fmean(row[2] for row in honesty if row[0] in SEVERAL_LABELS)
         print(f"\nMicro-F1 on the three sets with several labels: {several:.3f}")
         pairs = [
-            h for who in ("graphcat", "Logistic regression", "SetFit") for h in (who, "Seconds")
+            h for who in ("graphcat", "Logistic regression", "SetFit") for h in (who, "CPU seconds")
         ]
         table("The same 200 answers, and the time to learn one more", ["Set", *pairs], peers)
     if intervals:

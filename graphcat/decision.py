@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graphcat.taxonomy import Taxonomy
 
 UNSURE = 0.3  # a guess under this gives way to its parent; higher gives up more right guesses
+CLOSE_CALL = 0.25  # as does one under a half, if its siblings together have this much
 FURTHER_TAG = 1 / 3  # at about half of the usual F1, one more tag stops paying
 HOPELESS = 0.1  # a best tag under this would be nearly always wrong
 MOST_TAGS = 5
@@ -50,6 +51,10 @@ def rolled_up(chances: Mapping[str, float], taxonomy: Taxonomy) -> dict[str, flo
     return {id: min(1.0, max(sums[id], best[id])) for id in sums}
 
 
+def _gives_way(own: float, parent: float) -> bool:
+    return own < UNSURE or (own < 0.5 and parent - own >= CLOSE_CALL)
+
+
 def decide(
     chances: Mapping[str, float],
     fits: float,
@@ -62,10 +67,11 @@ def decide(
         return Decision(reason="Every category is ruled out.")
     guess, *alternatives = list(chances)[: 1 + _ALTERNATIVES]
     confidence, main, reason = rolled_up(chances, taxonomy), guess, ""
-    while (parent := taxonomy.parent[main]) and confidence[main] < UNSURE:
+    while (parent := taxonomy.parent[main]) and _gives_way(confidence[main], confidence[parent]):
         main, reason = parent, "The guess is unsure, so the tag is a broader category."
     is_stray = max(fits, confidence[main]) < 0.5
-    if is_stray or (confidence[main] < HOPELESS and limits.min_confidence is None):
+    least = HOPELESS if main == guess else UNSURE  # a tag both broad and unsure says nothing
+    if is_stray or (confidence[main] < least and limits.min_confidence is None):
         reason = f"No category fits: the likeliest has a chance of {confidence[main]:.0%}."
         other = taxonomy.catch_all(None)
         if not is_stray or not other or other in refused:
@@ -80,7 +86,7 @@ def decide(
         reason = "It fits this branch, but none of its named categories."
     ranked = sorted(confidence, key=lambda id: (-round(confidence[id], 6), id))
     if limits.min_confidence is None:
-        kept = [main, *(id for id in ranked if chances.get(id, 0) >= FURTHER_TAG)]
+        kept = [main, *(id for id in ranked if chances.get(id, 0) >= FURTHER_TAG and id != guess)]
     else:
         kept = [id for id in ranked if confidence[id] >= limits.min_confidence]
         if main not in kept:

@@ -53,7 +53,8 @@ def foreign_language(words: Sequence[str]) -> str | None:
         return None
     code, probability = _identifier().classify(" ".join(lower))
     if in_other_script:
-        return str(code)
+        likeliest = _identifier().rank(" ".join(lower))[: 1 if probability >= _SURE else 2]
+        return " or ".join(code for code, _ in likeliest)
     own_words = common_words(code) - common_words("en")
     is_prose = sum(word in own_words for word in lower) >= len(lower) / 5
     return code if probability >= _SURE and is_prose else None

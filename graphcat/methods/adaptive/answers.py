@@ -24,8 +24,11 @@ SOFTNESS = 2.0  # the softmax temperature of the leanings
 MOST_ANSWERS = 4000  # that teach; the fit is cubic in this
 CANDIDATES = 6  # of each answered text, which calibrate the probabilities
 KEPT = 20  # chances of each text; the rest are too small to matter
-_TRUST_PRIOR = 2.0  # how firmly the names are trusted before the answers say otherwise
-_CURVE_PRIOR = np.array([2.0, 6.0, 0.3, 1.0])  # and each weight of the curve
+_FEW = 5  # answers, at which the noise is doubled: so few cannot outvote a wrong one
+# In log-odds. Leaving an answer out loses the one that stood for its kind, which understates.
+_UNDERSTATED = 0.2
+_TRUST_PRIOR = 6.0  # how firmly the names are trusted before the answers say otherwise
+_CURVE_PRIOR = np.array([6.0, 6.0, 1.0, 3.0])  # and each weight of the curve
 _IDENTITY = np.array([0.0, 1.0, 0.0, 0.0])  # the curve that leaves a score as it is
 
 
@@ -67,6 +70,7 @@ class AnswerLayer:
         weights = by_truth - trust * by_prior
         left_out = np.where(stated, truth, trust * prior)[:count] - weights[:count] / own
         curve = _calibrate(left_out[is_whole], truth[:count][is_whole])
+        curve = curve + np.array([_UNDERSTATED * _taken_over(count), 0, 0, 0])
         chances = largest(_probabilities(left_out, curve), KEPT)
         return cls(
             answered, list(corrections), ids, weights.astype(np.float32), trust, curve, chances
@@ -84,7 +88,8 @@ class AnswerLayer:
 def precision(texts: Readings, is_whole: np.ndarray) -> np.ndarray:
     """The inverse of the kernel with its noise. The texts after `is_whole` are footholds."""
     noise = np.full(len(texts), NOISE)
-    noise[: len(is_whole)][~is_whole] = PARTIAL_NOISE
+    whole = NOISE * (1 + _FEW / len(is_whole)) if len(is_whole) else NOISE
+    noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE))
     return linalg.inv(kernel(texts, texts) + np.diag(noise), check_finite=False)
 
 

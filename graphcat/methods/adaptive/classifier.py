@@ -68,7 +68,7 @@ class Adaptive(Method):
         trained, scores = SelfTrained.fit(by_name.centred, named, sample, texts)
         confidence = Confidence.fit(general, names, sample, texts, named, scores)
         fits = confidence.fits(names, sample, texts, named, scores)
-        found = _found(scores, confidence.signs(texts, named, scores), fits)
+        found = _found(confidence, texts, named, scores, fits)
         footholds = _footholds(training, ids, names, sample)
         return cls(ids, sample, by_name, trained, confidence, screen, *found, *footholds)
 
@@ -94,7 +94,7 @@ class Adaptive(Method):
         texts = self.sample.around(batch.index, hashes, batch.embeddings)
         named = self.by_name.read(self.sample, texts)
         blended = unit(texts.blend(texts.centred, self.sample.centred))
-        parts = named.parts | self.trained.parts(texts, blended)
+        parts = named.parts | self.trained.parts(texts, blended, named)
         return texts, named, parts, self.trained.total(parts)
 
     def _read(self, batch: Batch) -> Readings:
@@ -111,7 +111,7 @@ class Adaptive(Method):
             [batch.hashes[row] for row in batch.fresh],
             texts.centred.astype(np.float32),
             heaviest(texts.words, TERMS),
-            *_found(scores, confidence.signs(texts, named, scores), fits),
+            *_found(confidence, texts, named, scores, fits),
             self.screen.flaws(batch.index, batch.embeddings, topics, self.sample.vocabulary),
         )
         place = {row: at for at, row in enumerate([*batch.fresh, *known])}
@@ -233,11 +233,16 @@ class Adaptive(Method):
 
 
 def _found(
-    scores: np.ndarray, signs: np.ndarray, fits: np.ndarray
+    confidence: Confidence,
+    texts: Neighbourhoods,
+    named: NameScores,
+    scores: np.ndarray,
+    fits: np.ndarray,
 ) -> tuple[Sparse, Sparse, np.ndarray]:
     """The chances, leanings and fits of Readings."""
     leanings = fits[:, None] * softmax(scores / SOFTNESS)
-    return largest(chances(scores, signs, fits), KEPT), largest(leanings, KEPT), fits
+    found = chances(scores, confidence.signs(texts, named, scores), fits, named.mentioned)
+    return largest(found, KEPT), largest(leanings, KEPT), fits
 
 
 def _log_ratio(chances: np.ndarray, one: int, other: int) -> float:

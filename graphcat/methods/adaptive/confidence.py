@@ -94,8 +94,9 @@ class Confidence:
         """The chance that any category fits each document. Naming its guess counts for it."""
         named = by_name.mentioned[np.arange(len(scores)), scores.argmax(axis=1)]
         as_others_do = sigmoid((self._fit(texts, by_name) + named - self.least_fit) / 0.3)
-        alone = sigmoid((self._beyond_chance(names, sample, texts) + named - _STANDS_OUT) / 0.25)
-        return (1 - self.doubt) * as_others_do + self.doubt * alone
+        alone = sigmoid((self._beyond_chance(names, sample, texts) + named - _STANDS_OUT) / 0.65)
+        doubt = self.doubt if len(names) > 1 else 1.0  # a lone name has no rival to beat
+        return (1 - doubt) * as_others_do + doubt * alone
 
     def signs(self, texts: Neighbourhoods, by_name: NameScores, scores: np.ndarray) -> np.ndarray:
         """For each document, what tells a right guess from a wrong one."""
@@ -103,22 +104,29 @@ class Confidence:
         rivals = by_name.cosines.copy()
         rivals[guess] = -np.inf
         spread = (texts.embeddings @ self.general.T).std(axis=1) + 1e-6
+        share = np.log(self.shares[guess[1]])
         signs = (
             1.0,
             np.log(softmax(scores)[guess]),
             ((by_name.cosines[guess] - rivals.max(axis=1)) / spread).clip(-2, 2),
             by_name.mentioned[guess],
-            np.log(self.shares[guess[1]]),
+            np.maximum(share, share * (1 - by_name.clearness[guess])),
             self.agreement,
             np.log(min(len(self.sample_cosines), _ENOUGH)),
         )
         return np.column_stack(np.broadcast_arrays(*signs))
 
 
-def chances(scores: np.ndarray, signs: np.ndarray, fits: np.ndarray) -> np.ndarray:
-    """Each category's chance. What the guess leaves goes to the others, but lifts none above it."""
+def chances(
+    scores: np.ndarray, signs: np.ndarray, fits: np.ndarray, mentioned: np.ndarray
+) -> np.ndarray:
+    """Each category's chance. What the guess leaves goes to the others, but lifts none above it.
+
+    A text that names another category may be about both, so that one need not share with the guess.
+    """
     right = sigmoid(signs @ WEIGHTS)[:, None]
     shares = softmax(scores)
     best = shares.max(axis=1, keepdims=True)
-    others = shares * np.minimum((1 - right) / (1 - best + 1e-9), right / best)
+    left = np.where(mentioned, np.inf, (1 - right) / (1 - best + 1e-9))
+    others = shares * np.minimum(left, right / best)
     return fits[:, None] * np.where(shares == best, right, others)

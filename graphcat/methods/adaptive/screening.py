@@ -53,7 +53,7 @@ class Screen:
                 )
             elif len(words) <= _NON_ANSWER_WORDS and to_non_answer[row] < to_topic[row] / 2:
                 flaws.append('It is a non-answer, such as "N/A".')
-            elif not shares_a_word[row] and to_gibberish[row] < 0.8 * to_topic[row]:
+            elif not shares_a_word[row] and to_gibberish[row] < 0.9 * to_topic[row]:
                 flaws.append("It looks like gibberish.")
             else:
                 flaws.append("")

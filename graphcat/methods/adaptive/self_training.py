@@ -18,6 +18,7 @@ Parts = dict[str, np.ndarray]  # documents by categories, for each kind of evide
 _BEST_DOCUMENTS = 5  # whose cosines say whether the collection holds a category at all
 _SHORTFALL = 0.1  # by which their mean may fall short of the usual one at no cost
 _CLEAR_MATCH = 0.6  # a cosine beyond which the usual one is not held against a category
+_LEAD = 0.07  # by which one name's mean cosine may lead the next in a collection of many topics
 
 
 @dataclass
@@ -41,6 +42,8 @@ class NameModel:
     profile_bias: np.ndarray
     phrases: list[list[list[str]]]  # the runs of terms that count as mentioning each category
     weight: float
+    plain_weight: float
+    handicaps: np.ndarray  # in cosine, of the other categories where one topic dominates
     spreads: Spreads
     trust: np.ndarray  # in each category's mentions
     best_cosines: np.ndarray  # of each name in the sample; infinite if its words are in use
@@ -58,7 +61,11 @@ class NameModel:
     ) -> "NameModel":
         weight = tuning.NAME_WEIGHT * (len(sample.hashes) / len(names) / 50) ** -tuning.NAME_FADE
         bias, empty = profiles @ texts.words.mean(axis=0) / 2, np.empty(0)
-        model = cls(names, profiles, bias, phrases, weight, Spreads(), empty, empty)
+        plain = tuning.PLAIN_NAME * (weight / tuning.NAME_WEIGHT) ** 2
+        means = texts.embeddings.mean(axis=0) @ names.T
+        dominance = _dominance(means)
+        weights = weight, plain + tuning.ONE_TOPIC * dominance, dominance * (means.max() - means)
+        model = cls(names, profiles, bias, phrases, *weights, Spreads(), empty, empty)
         seed, cosines, _ = model._by_meaning(sample, texts, measure=True)
         model.trust = _trust_in_mentions(mentions(texts.index, phrases).toarray() > 0, seed)
         best = np.sort(cosines, axis=0)[-_BEST_DOCUMENTS:].mean(axis=0)
@@ -81,16 +88,18 @@ class NameModel:
         seed = scaled("name", blended @ self.centred.T)
         seed = scaled("seed", seed + tuning.PROFILE * scaled("profile", by_profile))
         cosines = texts.embeddings @ self.names.T
-        return seed, cosines, tuning.PLAIN_NAME * scaled("plain", cosines)
+        return seed, cosines, self.plain_weight * scaled("plain", cosines)
 
     def read(self, sample: Sample, texts: Neighbourhoods) -> "NameScores":
         seed, cosines, plain = self._by_meaning(sample, texts, measure=False)
         mentioned = mentions(texts.index, self.phrases).toarray()
         named = tuning.MENTION * mentioned * self.trust
         # No category is owed documents. One that the collection neither names nor comes close to
-        # gets only those that fit its name well by themselves.
+        # gets only those that name it, or fit its name well by themselves.
         shortfall = np.maximum(self.best_cosines, cosines) - self.usual_cosine + _SHORTFALL
-        plain = plain + tuning.NO_EVIDENCE * np.minimum(shortfall, 0)
+        behind = self.handicaps * (1 - _clearness(cosines)) / self.spreads.known["plain"]
+        against = tuning.NO_EVIDENCE * np.minimum(shortfall, 0) - self.plain_weight * behind
+        plain = plain + against * (mentioned == 0)
         parts = {"name": self.weight * seed + plain, "mentions": (self.weight + 2) / 3 * named}
         return NameScores(seed + named + plain, parts, cosines, mentioned > 0)
 
@@ -101,6 +110,21 @@ class NameScores:
     parts: Parts  # stay the same in every round
     cosines: np.ndarray  # of the documents as they are, to the names as they are
     mentioned: np.ndarray
+
+    @property
+    def clearness(self) -> np.ndarray:
+        return _clearness(self.cosines)
+
+
+def _clearness(cosines: np.ndarray) -> np.ndarray:
+    """From 0 to 1: how far a name speaks for a document, however small its category is."""
+    return np.asarray((2 * cosines / _CLEAR_MATCH - 1).clip(0, 1))
+
+
+def _dominance(mean_cosines: np.ndarray) -> float:
+    """From 0 to 1: how surely the collection has one topic, which centring would take away."""
+    lead = np.ptp(np.sort(mean_cosines)[-2:])
+    return float(np.clip(lead / _LEAD - 1, 0, 1))
 
 
 def _trust_in_mentions(named: np.ndarray, seed: np.ndarray) -> np.ndarray:
@@ -137,7 +161,7 @@ class SelfTrained:
             labels = Sparse((shares * (shares > 0.02)).astype(np.float32))
             trained = cls._of(labels, names, texts.words, blended)
             scores = trained.total(
-                fixed | trained.parts(texts, blended, measure=True), measure=True
+                fixed | trained.parts(texts, blended, by_name, measure=True), measure=True
             )
         return trained, scores
 
@@ -154,7 +178,14 @@ class SelfTrained:
         weights = scale_rows(mass, 1 / usual).log1p()
         return cls(labels, centroids, weights, baseline, sizes, Spreads())
 
-    def parts(self, texts: Neighbourhoods, blended: np.ndarray, *, measure: bool = False) -> Parts:
+    def parts(
+        self,
+        texts: Neighbourhoods,
+        blended: np.ndarray,
+        by_name: NameScores,
+        *,
+        measure: bool = False,
+    ) -> Parts:
         length = texts.words.sum(axis=1)[:, None]
         # The 1 added to the length keeps a single known word from deciding a text.
         bayes = ((texts.words @ self.word_weights).toarray() - self.baseline * length) / (
@@ -164,7 +195,8 @@ class SelfTrained:
             "meaning": self.spreads.scaled("meaning", blended @ self.centroids.T, measure=measure),
             "words": self.spreads.scaled("words", bayes, measure=measure),
             "neighbours": tuning.VOTE * np.log((texts.links @ self.labels).toarray() + 0.02),
-            "category size": tuning.SIZE * self.sizes[None, :],
+            "category size": tuning.SIZE
+            * np.maximum(self.sizes, self.sizes * (1 - by_name.clearness)),
         }
 
     def total(self, parts: Parts, *, measure: bool = False) -> np.ndarray:

@@ -9,7 +9,8 @@ SAMPLE_CELLS = 12_000_000  # documents times categories; shrinks the sample for 
 
 # What the names say.
 PROFILE = 0.2  # the weight of Wetzker's cosine; more helps jargon, and hurts short texts
-PLAIN_NAME = 0.1  # of the uncentred cosine; more helps where one topic dominates, and hurts news
+PLAIN_NAME = 0.1  # of the uncentred cosine, at 50 documents a category; it grows as they get fewer
+ONE_TOPIC = 3.0  # is added to that where one name leads throughout the collection
 MENTION = 0.5  # of a name in the text; more helps where authors name their topic
 USUAL_NAMING = 0.3  # the share of documents naming their guess at which mentions weigh as above
 NO_EVIDENCE = 30.0  # for each unit of cosine by which an unused name falls short of the others
