@@ -22,7 +22,7 @@ WEIGHTS = np.array([-2.22, 1.2, 0.3, 0.75, 0.33, 2.65, 0.19])
 _ALWAYS_FITS = 2.4  # above the general topics
 _STRAY = 2.5  # below the collection's median; less leaves more real documents untagged
 _BEYOND_CHANCE = 0.45  # by which the median document must beat chance, or the topics hardly fit
-_STANDS_OUT = 1.1  # by which a document must beat chance where they hardly do
+_STANDS_OUT = 1.0  # by which a document must beat chance where they hardly do
 _ENOUGH = 2000  # documents, beyond which more do not make a guess surer
 
 
@@ -94,7 +94,7 @@ class Confidence:
         """The chance that any category fits each document. Naming its guess counts for it."""
         named = by_name.mentioned[np.arange(len(scores)), scores.argmax(axis=1)]
         as_others_do = sigmoid((self._fit(texts, by_name) + named - self.least_fit) / 0.3)
-        alone = sigmoid((self._beyond_chance(names, sample, texts) + named - _STANDS_OUT) / 0.65)
+        alone = sigmoid((self._beyond_chance(names, sample, texts) + named - _STANDS_OUT) / 0.6)
         doubt = self.doubt if len(names) > 1 else 1.0  # a lone name has no rival to beat
         return (1 - doubt) * as_others_do + doubt * alone
 
