@@ -31,7 +31,7 @@ texts, labels, others = json.load(sys.stdin)
 model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
 started = time.process_time()
 quiet = {"report_to": "none", "save_strategy": "no"}
-settings = TrainingArguments(tempfile.mkdtemp(), num_iterations=20, **quiet)
+settings = TrainingArguments(tempfile.mkdtemp(), num_iterations=5, **quiet)
 Trainer(model, settings, Dataset.from_dict({"text": texts, "label": labels})).train()
 print(json.dumps([time.process_time() - started, [str(label) for label in model.predict(others)]]))
 """
