@@ -402,10 +402,7 @@ def test_explain_shows_the_real_calculation(tagged, cli):
     assert "No category fits" in cli("explain", "x").stdout
 
 
-def test_review_round_trips_through_a_spreadsheet(tagged, cli, tmp_path_factory, monkeypatch):
-    # The user's cache would remember that an earlier test run applied this very sheet.
-    notes = tmp_path_factory.mktemp("notes")
-    monkeypatch.setattr("graphcat.files.ownership.cache_folder", lambda name: notes)
+def test_review_round_trips_through_a_spreadsheet(tagged, cli):
     cli("review", "-n", 4, "-o", "review.csv")
     with open("review.csv", encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))

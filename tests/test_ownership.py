@@ -163,8 +163,10 @@ def test_a_filled_in_review_is_kept_until_it_is_applied(pets, cli):
     cli("review", "-o", "r.csv")
     write("r.csv", Path("r.csv").read_text("utf-8").replace(",\n", ",ok\n"))
     assert "not applied" in cli("export", "-o", "r.csv", code=1).stderr
+    write("copy.csv", Path("r.csv").read_bytes())
     cli("correct", "--file", "r.csv")
     cli("review", "-o", "r.csv")
+    assert "not applied" in cli("review", "-o", "copy.csv", code=1).stderr
 
 
 def test_graphcats_own_output_is_not_ingested(pets, cli):

@@ -31,12 +31,19 @@ def note_written(path: Path) -> None:
         (_notes() / content).touch()
 
 
+def note_applied(path: Path) -> None:
+    """A filled-in sheet may now be replaced. A copy elsewhere may be another workspace's."""
+    with suppress(OSError):
+        _note(path).write_text(_sha256(path))
+
+
 def may_replace(path: Path) -> bool:
     """Whether nothing of a person's would be lost with this file."""
     if not path.is_file() or not path.stat().st_size:
         return True
     with suppress(OSError):
-        if (_notes() / _sha256(path)).exists():
+        content = _sha256(path)
+        if content == _written(path) or (_notes() / content).exists():
             return True
         # Files from before the first note, as an earlier version's are, can only be recognised.
         if _written(path) or path.stat().st_mtime > (_notes() / "since").stat().st_mtime:

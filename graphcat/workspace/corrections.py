@@ -11,7 +11,7 @@ from graphcat.documents.columns import cell_text
 from graphcat.documents.labels import Labelled, read_labels
 from graphcat.errors import InputError
 from graphcat.files.formulas import unguard
-from graphcat.files.ownership import REVIEW_COLUMNS, note_written
+from graphcat.files.ownership import REVIEW_COLUMNS, note_applied
 from graphcat.identity.likeness import Likeness
 from graphcat.store import checks, tags, taxonomies
 from graphcat.store.database import Database, Transaction
@@ -103,7 +103,7 @@ def correct_from(
     changed = correct(db, taggers, taxonomy, edits, {id: labels.hashes[id] for id, _ in edits})
     # A sheet that an earlier version wrote has no alternatives.
     if not labels.skipped and rows and {*rows[0].record, "alternatives"} == set(REVIEW_COLUMNS):
-        note_written(Path(path))  # its answers are stored, so the next review may take its place
+        note_applied(Path(path))  # its answers are stored, so the next review may take its place
     return Corrected(changed, labels.skipped)
 
 
