@@ -19,6 +19,14 @@ from graphcat.store.database import Database
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process has the shared Neo4j. The other runs the rest meanwhile, a module at a time."""
+    for item in items:
+        group = "shared" if "launched" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def docker_runs():
     import docker
 
