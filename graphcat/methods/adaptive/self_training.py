@@ -97,11 +97,12 @@ class NameModel:
         # No category is owed documents. One that the collection neither names nor comes close to
         # gets only those that name it, or fit its name well by themselves.
         shortfall = np.maximum(self.best_cosines, cosines) - self.usual_cosine + _SHORTFALL
-        behind = self.handicaps * (1 - _clearness(cosines)) / self.spreads.known["plain"]
+        clearness = (2 * cosines / _CLEAR_MATCH - 1).clip(0, 1)
+        behind = self.handicaps * (1 - clearness) / self.spreads.known["plain"]
         against = tuning.NO_EVIDENCE * np.minimum(shortfall, 0) - self.plain_weight * behind
         plain = plain + against * (mentioned == 0)
         parts = {"name": self.weight * seed + plain, "mentions": (self.weight + 2) / 3 * named}
-        return NameScores(seed + named + plain, parts, cosines, mentioned > 0)
+        return NameScores(seed + named + plain, parts, cosines, mentioned > 0, clearness)
 
 
 @dataclass
@@ -110,15 +111,7 @@ class NameScores:
     parts: Parts  # stay the same in every round
     cosines: np.ndarray  # of the documents as they are, to the names as they are
     mentioned: np.ndarray
-
-    @property
-    def clearness(self) -> np.ndarray:
-        return _clearness(self.cosines)
-
-
-def _clearness(cosines: np.ndarray) -> np.ndarray:
-    """From 0 to 1: how far a name speaks for a document, however small its category is."""
-    return np.asarray((2 * cosines / _CLEAR_MATCH - 1).clip(0, 1))
+    clearness: np.ndarray  # 0 to 1: how far a name speaks for a text, however small its category
 
 
 def _dominance(mean_cosines: np.ndarray) -> float:
