@@ -418,13 +418,6 @@ class Workspace:
         """The user's own columns, over all documents."""
         return tags.columns(self._open())
 
-    def has_ingested(self, path: FilePath) -> bool:
-        """Whether documents or a taxonomy came from this file."""
-        from graphcat.documents.finding import relative_name
-
-        name = relative_name(Path(path), self._connection.base)
-        return documents.has_file(self._open(), self._connection.place, name)
-
     def check_output(
         self, path: FilePath, inputs: Sequence[FilePath | None] = (), *, overwrite: bool = False
     ) -> None:
