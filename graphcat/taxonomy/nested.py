@@ -9,7 +9,8 @@ import yaml
 
 from graphcat import limits
 from graphcat.files.file import File
-from graphcat.files.tables import Record, column_key, named, parse_json
+from graphcat.files.json_records import parse_json
+from graphcat.files.tables import Record, column_key, named
 from graphcat.taxonomy import skos, table
 from graphcat.taxonomy.aliases import check_aliases
 from graphcat.taxonomy.draft import Draft
