@@ -24,6 +24,8 @@ def tell_changes(changes: Changes) -> None:
     tops, depth = len(taxonomy.children[None]), max(taxonomy.level.values())
     size = f"{counted(len(taxonomy), 'category')}, {tops:,} at the top, {counted(depth, 'level')}"
     say(f"Taxonomy '{taxonomy.name}': {size}{'' if changes.any else '; unchanged'}.")
+    for note in taxonomy.notes:
+        say(f"  {note}")
     if changes.removed or len(changes.added) < len(taxonomy):
         for verb in ("added", "removed", "changed"):
             if paths := getattr(changes, verb):

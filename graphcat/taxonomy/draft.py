@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from graphcat import limits
 from graphcat.files.file import File, one_line
+from graphcat.progress import counted, some
 from graphcat.taxonomy.graph import SEPARATOR, Category, Taxonomy
 
 
@@ -35,9 +36,16 @@ class Entry:
 class Draft:
     def __init__(self, file: File) -> None:
         self.file = file
+        self.notes: list[str] = []
+        self._left_out: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
         self._by_route: dict[tuple[str, ...], Entry] = {}
+
+    def leave_out(self, kind: str, *items: object, why: str = "") -> None:
+        """Names parts of the file, such as columns or lines, that the taxonomy does not hold."""
+        for item in items:
+            self._left_out[kind, why][one_line(str(item))[:60]] = None
 
     def at_path(self, names: Sequence[str], line: int | None = None, id: str = "") -> Entry:
         """The category at the end of this route. Ancestors need no line of their own."""
@@ -101,7 +109,12 @@ class Draft:
                 raise self.file.error(f"more than {limits.NESTING} levels deep.", entry.line)
             if len(entry.id.encode()) > limits.ID_BYTES:
                 raise self.file.error(f"an id or path is over {limits.ID_BYTES} bytes.", entry.line)
-        return Taxonomy(name, map(_category, self._entries), language)
+        taxonomy = Taxonomy(name, map(_category, self._entries), language)
+        taxonomy.notes = self.notes + [
+            f"Left out {counted(len(items), kind)}{f' ({why})' * bool(why)}: {some(list(items))}."
+            for (kind, why), items in self._left_out.items()
+        ]
+        return taxonomy
 
     def _resolve_references(self) -> None:
         by_name = defaultdict(list)

@@ -56,6 +56,7 @@ class Taxonomy:
 
     def __init__(self, name: str, categories: Iterable[Category], language: str = "en") -> None:
         self.name, self.language = name, language
+        self.notes: list[str] = []  # how its file was read, and what was left out; never stored
         words = f"{_CATCH_ALLS['en']}|{_CATCH_ALLS.get(language, 'other')}"
         self._catch_all = re.compile(rf"(?:{words})(?=$|[\s/])", re.IGNORECASE)
         given = {category.id: category for category in categories}

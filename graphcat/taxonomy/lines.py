@@ -48,7 +48,8 @@ def _read_paths(draft: Draft, lines: Lines) -> None:
 def _read_outline(draft: Draft, lines: Lines) -> None:
     titles = [number for number, line in lines if line.startswith("# ")]
     if len(titles) == 1 and titles[0] == lines[0][0]:
-        lines = lines[1:]  # the page's title is no category
+        draft.leave_out("title", lines[0][1][2:])
+        lines = lines[1:]
     headed = any(_HEADING.match(line) for _, line in lines)
     bulleted = any(_BULLET.match(line) for _, line in lines)
     route: list[tuple[int, str]] = []

@@ -36,6 +36,7 @@ def as_taxonomy(given: TaxonomyLike, language: str = "en") -> Taxonomy:
 
 
 def read_taxonomy(path: str | Path, name: str | None = None, language: str = "en") -> Taxonomy:
+    """The result's `notes` say how the file was read, and what was left out."""
     file = File.at(path)
     draft = Draft(file)
     if file.suffix in GRID_SUFFIXES:
