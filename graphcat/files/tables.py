@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
@@ -10,6 +10,8 @@ from graphcat import limits
 from graphcat.files import sheets
 from graphcat.files.delimited import Row, read_delimited
 from graphcat.files.file import File, Problem, one_line, tidy
+from graphcat.files.header import HEAD, Header, find_header
+from graphcat.progress import some
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 GRID_SUFFIXES = (".csv", ".tsv", *sheets.SUFFIXES)
@@ -23,6 +25,8 @@ class Table:
     file: File
     records: Iterator[Record | Problem]
     typed: bool = False  # JSON says which values are numbers; a grid does not
+    header: Header | None = None  # only a grid has one
+    notes: list[str] = field(default_factory=list)  # what was left out, for the user to see
 
 
 def column_key(name: str) -> str:
@@ -43,7 +47,7 @@ def read_tables(file: File, is_heading: Callable[[str], bool]) -> Iterator[Table
         yield Table(file, json_records(file), typed=True)
         return
     for grid, separator, rows in read_grids(file):
-        yield Table(grid, records_of(grid, rows, is_heading, separator))
+        yield table_of(grid, rows, is_heading, separator)
 
 
 def read_grids(file: File) -> Iterator[tuple[File, str, Iterator[Row | Problem]]]:
@@ -70,44 +74,61 @@ def _is_filled(cells: list[str]) -> bool:
     return any(map(str.strip, cells)) and not re.fullmatch(r"```\w*\s*", cells[0])
 
 
+def table_of(
+    file: File,
+    rows: Iterator[Row | Problem],
+    is_heading: Callable[[str], bool],
+    separator: str,
+    header_row: int | None = None,
+) -> Table:
+    """`is_heading` takes a `column_key`. `header_row` is a line, or 0 for no header."""
+    head = list(islice(rows, HEAD + (header_row or 0)))
+    readable = [row for row in head if not isinstance(row, Problem)]
+    if not readable:
+        raise file.error("no row can be read. Check its quotes.")
+    if header_row and header_row not in dict(readable):
+        raise file.error("no row begins here. Choose another --header-row.", header_row)
+    for line, cells in readable:
+        if len(cells) > limits.COLUMNS:
+            raise file.error(f"more than {limits.COLUMNS:,} columns. Remove some.", line)
+    header = find_header(readable, lambda cell: is_heading(column_key(cell)), header_row)
+    table = Table(file, _records(file, chain(head, rows), header, separator), header=header)
+    if not header.line:
+        table.notes.append("no header, so the columns are numbered. --header-row names one.")
+    for left_out, what in ((header.above, "above the table"), (header.extra, "more headings")):
+        if left_out:
+            table.notes.append(f"left out as {what}: {quoted_rows(left_out)}.")
+    return table
+
+
+def quoted_rows(rows: Iterable[Row]) -> str:
+    """Each row's line and first words, for a note."""
+    texts = ((line, one_line(", ".join(filter(None, cells))[:200])) for line, cells in rows)
+    return some([f"line {line} ('{text[:40]}{'…' * (len(text) > 40)}')" for line, text in texts])
+
+
 def records_of(
     file: File, rows: Iterator[Row | Problem], is_heading: Callable[[str], bool], separator: str
 ) -> Iterator[Record | Problem]:
-    head = list(islice(rows, 30))
-    start, header = _header(file, [row for row in head if not isinstance(row, Problem)], is_heading)
-    for row in chain(head, rows):
+    return table_of(file, rows, is_heading, separator).records
+
+
+def _records(
+    file: File, rows: Iterator[Row | Problem], header: Header, separator: str
+) -> Iterator[Record | Problem]:
+    names, end = header.names, header.end
+    for row in rows:
         if isinstance(row, Problem):
             yield row
             continue
         line, cells = row
-        if line <= start:
+        if line <= end:
             continue
-        if len(header) == 1 and separator:
+        if len(names) == 1 and separator:
             cells = [(separator + " ").join(cells).rstrip(separator + " ")]
-        if any(map(str.strip, cells[len(header) :])):
-            cause = f"{len(cells)} cells under {len(header)} headings. Put quotes around the text."
+        if any(map(str.strip, cells[len(names) :])):
+            cause = f"{len(cells)} cells under {len(names)} headings. Put quotes around the text."
             yield Problem(file.place(line), cause)
         else:
-            cells += [""] * (len(header) - len(cells))
-            yield line, dict(zip(header, map(tidy, cells), strict=False))
-
-
-def _header(file: File, head: list[Row], is_heading: Callable[[str], bool]) -> Row:
-    """The row with the most known headings; failing that, the first that is nearly full."""
-    if not head:
-        raise file.error("no row can be read. Check its quotes.")
-    filled = {line: sum(bool(cell.strip()) for cell in cells) for line, cells in head}
-    usual = sorted(filled.values())[len(filled) // 2]
-
-    def fitness(row: Row) -> tuple[int, bool]:
-        known = sum(is_heading(column_key(cell)) for cell in row[1] if len(cell) < 60)
-        return known, filled[row[0]] >= 0.75 * usual
-
-    line, cells = max(head, key=fitness)
-    if len(cells) > limits.COLUMNS:
-        raise file.error(f"more than {limits.COLUMNS:,} columns. Remove some.", line)
-    header: list[str] = []
-    for number, cell in enumerate(cells, 1):
-        name = one_line(cell) or f"column {number}"
-        header.append(f"{name} {number}" if name in header else name)
-    return line, header
+            cells += [""] * (len(names) - len(cells))
+            yield line, dict(zip(names, map(tidy, cells), strict=False))
