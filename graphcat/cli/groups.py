@@ -40,10 +40,13 @@ def _columns(
     text_column: flags.TextColumn = None,
     file_column: flags.FileColumn = None,
     id_prefix: flags.IdPrefix = "",
+    encoding: flags.Encoding = None,
 ) -> "Columns":
     from graphcat import Columns
 
-    return Columns(id_column, title_column, text_column or (), file_column, id_prefix)
+    return Columns(
+        id_column, title_column, text_column or (), file_column, id_prefix, encoding=encoding
+    )
 
 
 def _variant(

@@ -53,6 +53,9 @@ def run(
     of_documents: dict[str, Any] = {"columns": columns, "edited": edited, "sync": sync}
     of_both: dict[str, Any] = {"language": language, "replace": replace}
     if dry_run:
+        from graphcat.files.file import encoding_beside_documents
+
+        of_taxonomy["encoding"] = encoding_beside_documents(taxonomy, columns.encoding)
         changes = workspace.add_taxonomy(taxonomy, dry_run=True, **of_taxonomy, **of_both)
         of_documents |= {"ignore": [taxonomy], "reset": options["reset"]}
         ingested = workspace.ingest(*documents, dry_run=True, **of_documents, **of_both)

@@ -20,6 +20,7 @@ class Columns:
     file: str | None = None
     id_prefix: str = ""
     only: bool = False  # the table adds columns to stored documents, and holds no text
+    encoding: str | None = None  # of the files; it is detected where none is given
 
     @property
     def names(self) -> list[str]:

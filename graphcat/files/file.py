@@ -3,25 +3,25 @@
 import codecs
 import gzip
 import io
-import logging
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from graphcat import limits
 from graphcat.errors import InputError
+from graphcat.files.encoding import decode as decode
+from graphcat.files.encoding import encoding_of, known_encoding, mostly_fits, sample_of
 from graphcat.text.normal import normalised
 
-# With no handler at all, Python would print the decoder's warnings.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_BLOCK = 256_000
+_UNDECODED = "\udfff"  # no encoding gives a lone surrogate, so it can mark the bytes that fail
+codecs.register_error("graphcat.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
 
-_BLOCK = 4_000_000
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 
 
@@ -42,10 +42,6 @@ class Unreadable(InputError):
         super().__init__(str(self.problem))
 
 
-def decode(data: bytes) -> str:
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
 def tidy(text: str) -> str:
     """One spelling for what looks the same, less control codes and surrounding space."""
     text = _UNPRINTABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
@@ -60,14 +56,31 @@ def one_line(text: str) -> str:
 class File:
     path: Path
     name: str  # for messages
+    stated_encoding: str | None = None
 
     @classmethod
-    def at(cls, path: str | Path) -> "File":
+    def at(cls, path: "str | Path | File", encoding: str | None = None) -> "File":
+        if isinstance(path, File):
+            return path.in_encoding(encoding)
         if not Path(path).exists():
             raise Unreadable(str(path), "no such file. Check the path.")
         if Path(path).is_dir():
             raise Unreadable(str(path), "this is a folder. Give a file.")
-        return cls(Path(path), str(path))
+        return cls(Path(path), str(path)).in_encoding(encoding)
+
+    def in_encoding(self, name: str | None) -> "File":
+        """The same file, to be read in the encoding that the user gave, if any."""
+        return replace(self, stated_encoding=known_encoding(name)) if name else self
+
+    @cached_property
+    def encoding(self) -> str:
+        """Python's name for the one encoding of the whole file."""
+        return self.stated_encoding or encoding_of(self._sample)
+
+    @cached_property
+    def _sample(self) -> bytes:
+        with self.open(limits.FILE_BYTES) as stream:
+            return sample_of(iter(partial(stream.read, _BLOCK), b""))
 
     @property
     def suffix(self) -> str:
@@ -95,6 +108,8 @@ class File:
                 yield stream
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise self.error("the gzip file is corrupt or cut short. Compress it again.") from error
+        except UnicodeError as error:  # as when UTF-16 has no byte-order mark
+            raise self.error(f"this is not {self.encoding} ({error}). Check --encoding.") from error
         except OSError as error:
             raise self.error(f"cannot be read ({error.strerror}).") from error
 
@@ -116,21 +131,49 @@ class File:
         return data
 
     def text(self) -> str:
-        text = decode(self.data(limits.TEXT_BYTES))
+        text = self.data(limits.TEXT_BYTES).decode(self.encoding, "graphcat.mark")
         if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > max(2, len(text[:4000]) // 40):
             raise self.error("this is not a text file. Check its extension.")
-        return tidy("." + text)[1:]  # the first line keeps its indentation
+        return tidy("." + self._decoded(text, 1))[1:]  # the first line keeps its indentation
 
     def lines(self) -> Iterator[str]:
-        """Streams the text, in blocks that end with a line."""
+        """Streams the text."""
         with self.open(limits.FILE_BYTES) as stream:
-            while block := stream.read(_BLOCK):
-                wide = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-                rest = stream.read if wide else stream.readline
-                block += rest(limits.TEXT_BYTES)
-                self._check_size(len(block), limits.TEXT_BYTES)
-                yield from io.StringIO(decode(block).replace("\0", ""), newline=None)
+            text = io.TextIOWrapper(stream, self.encoding, "graphcat.mark")  # type: ignore[type-var]
+            for number, line in enumerate(iter(partial(text.readline, limits.TEXT_BYTES + 1), "")):
+                self._check_size(len(line), limits.TEXT_BYTES)
+                yield self._decoded(line, number + 1).replace("\0", "").removeprefix("\ufeff")
+
+    def _decoded(self, text: str, first_line: int) -> str:
+        """Stray bytes are given up only where the user has named an encoding that fits the rest."""
+        if _UNDECODED not in text:
+            return text
+        if self._may_lose_bytes:
+            return text.replace(_UNDECODED, "\ufffd")
+        line = first_line + text.count("\n", 0, text.index(_UNDECODED))
+        if self.stated_encoding:
+            raise self.error(f"this is not {self.encoding}. Check --encoding.", line)
+        raise self.error(
+            f"this line is not {self.encoding}, as the rest is. Type it again, or give "
+            f"--encoding {self.encoding} to read the file without the odd characters.",
+            line,
+        )
+
+    @cached_property
+    def _may_lose_bytes(self) -> bool:
+        return bool(self.stated_encoding) and mostly_fits(self._sample, self.encoding)
 
     def _check_size(self, size: int, limit: int) -> None:
         if size > limit:
             raise self.error(f"unpacked, it is past the limit of {limit // 10**6:,} MB. Split it.")
+
+
+def in_encoding(files: Sequence[File | Problem], name: str | None) -> list[File | Problem]:
+    return [file.in_encoding(name) if isinstance(file, File) else file for file in files]
+
+
+def encoding_beside_documents(taxonomy: str | Path, name: str | None) -> str | None:
+    """One encoding is given for both. A taxonomy typed in UTF-8 often goes with an old export."""
+    if name and not known_encoding(name).startswith("utf"):
+        return None if File.at(taxonomy).encoding.startswith("utf") else name
+    return name

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from graphcat.corrections import Edit
 from graphcat.documents import Columns, Document
@@ -117,6 +117,7 @@ class Workspace:
     ) -> tuple[Changes, Ingested, Classified]:
         """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
         from graphcat.documents.finding import require_paths
+        from graphcat.files.file import encoding_beside_documents
         from graphcat.workspace.collection import Collection
 
         Options.check(options)  # mistakes in these should not wait for a long ingest
@@ -124,6 +125,7 @@ class Workspace:
         add = partial(
             self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
         )
+        add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
         # Whichever of the two is refused, neither has changed anything.
         name = add(name=name, dry_run=True).taxonomy.name
         ingested = self.ingest(
@@ -148,6 +150,7 @@ class Workspace:
         *,
         name: str | None = None,
         language: str | None = None,
+        encoding: str | None = None,
         move: Sequence[str] = (),
         replace: bool = False,
         force: bool = False,
@@ -155,16 +158,18 @@ class Workspace:
     ) -> Changes:
         """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs."""
         from graphcat.documents.finding import relative_name
+        from graphcat.files.file import File
         from graphcat.taxonomy.changes import compare
         from graphcat.taxonomy.reading import read_taxonomy
         from graphcat.workspace.taxonomies import add_taxonomy, name_for
 
-        taxonomy, connection = read_taxonomy(path, name), self._connection
+        file: Any = File.at(path, encoding)
+        taxonomy, connection = read_taxonomy(file, name), self._connection
         db = connection.open_if_any() if dry_run else self._open(create=True)
         known = marker.marker_of(db)
         code = language_code(language) if language else known.language or known.detected or "en"
         if code != "en":
-            taxonomy = read_taxonomy(path, name, code)
+            taxonomy = read_taxonomy(file, name, code)
         if db is None:
             return compare(Taxonomy(taxonomy.name, ()), taxonomy)
         source = connection.place, relative_name(Path(path), connection.base)

@@ -10,7 +10,7 @@ from graphcat.documents import Document
 from graphcat.documents.choices import Choices
 from graphcat.embedding.encoder import Encoder
 from graphcat.explanation import Explanation, highest
-from graphcat.files.file import Problem
+from graphcat.files.file import Problem, in_encoding
 from graphcat.methods.profiles import topic_of
 from graphcat.quotes import OPENING, Quote, choose_quotes
 from graphcat.records import DocumentRecord, Result, record_of
@@ -45,6 +45,7 @@ def suggest_for_files(
 
     skipped: list[Problem] = []
     with find_files(paths, choices.given) as files, tagger.progress.step("Tagging"):
+        files = in_encoding(files, choices.given.encoding)
         if records := suggest(tagger, read_texts(files, choices, base, skipped)):
             return Suggested(records, skipped)
     raise nothing_read(paths, skipped)

@@ -10,7 +10,7 @@ from graphcat.documents.choices import Choices
 from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name, require_paths
 from graphcat.documents.reading import nothing_read, origin_of, read_documents
 from graphcat.errors import WouldLoseWork
-from graphcat.files.file import File, Problem
+from graphcat.files.file import File, Problem, in_encoding
 from graphcat.identity.catalog import Catalog, is_under
 from graphcat.identity.plan import Plan, plan_ingest
 from graphcat.identity.records import Content, Incoming, Sketch, Spool
@@ -59,6 +59,7 @@ def ingest(connection: Connection, request: Request, progress: Progress) -> Inge
     ignored = list(map(Path, request.ignore))
     ignored += [connection.base / t.file for t in (taxonomies.listed(db) if db else {}).values()]
     with find_files(request.paths, request.columns, ignored) as files, closing(Spool()) as spool:
+        files = in_encoding(files, request.columns.encoding)
         return _Ingest(db, connection, request, spool, progress).run(files)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from graphcat.documents import Columns
 from graphcat.documents.labels import Labelled, read_labels, references
 from graphcat.errors import InputError
-from graphcat.files.file import Problem
+from graphcat.files.file import File, Problem
 from graphcat.identity.catalog import Catalog
 from graphcat.identity.pairing import Pairing
 from graphcat.identity.records import Content, Incoming, Sketch, Spool
@@ -100,6 +100,7 @@ def matched_labels(
     db: Database, taxonomy: Taxonomy, path: str | Path, label_column: str | None, columns: Columns
 ) -> Labels:
     labels = Labels(taxonomy)
+    file: Any = File.at(path, columns.encoding)
     return labels.add(
-        labels.known(db, read_labels(path, label_column, stored_choices(db, columns)))
+        labels.known(db, read_labels(file, label_column, stored_choices(db, columns)))
     )
