@@ -10,6 +10,7 @@ __all__ = [
     "Embedder",
     "GraphcatError",
     "KeywordOptions",
+    "Layout",
     "Progress",
     "Tag",
     "Tagger",
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from graphcat.options import KeywordOptions
     from graphcat.progress import Progress
     from graphcat.tagger import Tagger
+    from graphcat.taxonomy.layout import Layout
     from graphcat.workspace import Workspace
 
 _MODULES = {
@@ -36,6 +38,7 @@ _MODULES = {
     "Embedder": "embedding.encoder",
     "GraphcatError": "errors",
     "KeywordOptions": "options",
+    "Layout": "taxonomy.layout",
     "Progress": "progress",
     "Tag": "decision",
     "Tagger": "tagger",

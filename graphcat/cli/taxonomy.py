@@ -8,6 +8,7 @@ import typer
 
 from graphcat.cli import flags, summaries
 from graphcat.cli.groups import Listed, Opened
+from graphcat.cli.layout import GivenLayout
 from graphcat.cli.terminal import say
 from graphcat.progress import some
 
@@ -21,6 +22,7 @@ class Shape(StrEnum):
 
 def add(
     workspace: Opened,
+    layout: GivenLayout,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     name: flags.Name = None,
     language: flags.Language = None,
@@ -40,6 +42,7 @@ def add(
             name=name,
             language=language,
             encoding=encoding,
+            layout=layout,
             move=move or (),
             replace=replace,
             force=force,

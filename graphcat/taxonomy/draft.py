@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from graphcat import limits
-from graphcat.files.file import File, one_line
+from graphcat.files.file import File, Unreadable, one_line
 from graphcat.progress import counted, some
+from graphcat.taxonomy.codes import Nesting
 from graphcat.taxonomy.graph import SEPARATOR, Category, Taxonomy
+from graphcat.taxonomy.layout import Layout
+
+NO_PARENT = ("0", "-1", "-", "#", "—", "n/a", "na", "nan", "null", "none", "root")
 
 
 @dataclass
@@ -34,9 +38,10 @@ class Entry:
 
 
 class Draft:
-    def __init__(self, file: File) -> None:
-        self.file = file
+    def __init__(self, file: File, layout: Layout | None = None) -> None:
+        self.file, self.layout = file, layout or Layout()
         self.notes: list[str] = []
+        self.is_table = False
         self._left_out: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
@@ -46,6 +51,23 @@ class Draft:
         """Names parts of the file, such as columns or lines, that the taxonomy does not hold."""
         for item in items:
             self._left_out[kind, why][one_line(str(item))[:60]] = None
+
+    def note_separator(self, mark: str) -> None:
+        if mark != ">":
+            self.notes.append(f"Levels are split at '{mark.strip()}'.")
+
+    def ask(self, question: str, flags: str) -> Unreadable:
+        return self.file.error(f"{question} Use `graphcat taxonomy add` with {flags}.")
+
+    def parents_by_code(self, nesting: Nesting) -> dict[str, str]:
+        if self.layout.flat or not nesting.parents:
+            return {}
+        child, parent = next(iter(nesting.parents.items()))
+        if not nesting.sure and not self.layout.by_code:
+            question = f"does the code {child} lie below {parent}, or are these only numbers?"
+            raise self.ask(question, "--by-code or --flat")
+        self.notes.append(f"Levels follow the codes: {child} is below {parent}.")
+        return nesting.parents
 
     def at_path(self, names: Sequence[str], line: int | None = None, id: str = "") -> Entry:
         """The category at the end of this route. Ancestors need no line of their own."""
@@ -124,10 +146,14 @@ class Draft:
             for reference, line in entry.references.items():
                 known = self._by_id.get(reference)
                 found = [known] if known else by_name.get(reference.casefold(), [])
+                if any(other is entry for other in found):  # its own parent, or a namesake's child
+                    found = [other for other in found if other is not entry]
+                    if not found:
+                        continue
                 if len(found) > 1:
                     cause = f"several categories are named '{reference}'. Give the parent's id."
                     raise self.file.error(cause, line)
-                if not found and reference.lower() not in ("0", "-1", "-", "null", "none", "root"):
+                if not found and reference.lower() not in NO_PARENT:
                     cause = f"the parent '{reference}' of '{entry.name}' has no row. Add one."
                     raise self.file.error(cause, line)
                 entry.parents += found

@@ -7,11 +7,17 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from graphcat import limits
+from graphcat.files import sheets
 from graphcat.files.file import File
 from graphcat.files.tables import GRID_SUFFIXES
-from graphcat.taxonomy import lines, nested, skos, table
+from graphcat.taxonomy import grids, lines, markdown_table, nested, obo, rdf, serialised, xml_trees
 from graphcat.taxonomy.draft import Draft
 from graphcat.taxonomy.graph import Taxonomy
+from graphcat.taxonomy.layout import Layout
+from graphcat.taxonomy.markers import has_marker
+
+_XML = re.compile(rb"<\?xml")
 
 TaxonomyLike = Taxonomy | str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
 
@@ -35,20 +41,64 @@ def as_taxonomy(given: TaxonomyLike, language: str = "en") -> Taxonomy:
     return draft.finish("topics", language)
 
 
-def read_taxonomy(path: str | Path, name: str | None = None, language: str = "en") -> Taxonomy:
+def read_taxonomy(
+    path: str | Path | File,
+    name: str | None = None,
+    language: str = "en",
+    layout: Layout | None = None,
+) -> Taxonomy:
     """The result's `notes` say how the file was read, and what was left out."""
     file = File.at(path)
-    draft = Draft(file)
+    draft = Draft(file, layout)
+    if draft.layout.sheet and file.suffix not in sheets.SUFFIXES:
+        raise file.error("this is no workbook. Leave out --sheet.")
     if file.suffix in GRID_SUFFIXES:
-        table.read(draft, language)
-    elif file.suffix in skos.FORMATS:
-        skos.read_rdf(draft, language)
+        grids.read(draft, language)
     elif file.suffix in (".json", ".jsonld", ".yaml", ".yml"):
-        nested.read(draft, language)
+        serialised.read(draft, language)
+    elif file.suffix in (".ttl", ".n3", ".nt"):
+        rdf.read(draft, file.text(), file.suffix[1:], language)
     elif file.suffix in (".pdf", ".docx", ".doc", ".jsonl", ".html", ".eml", ".mbox"):
         raise file.error("this is not a taxonomy format. The taxonomy comes first, then documents.")
-    elif re.match(r"\s*(?:<\S+>|(?i:id|name|path))\t", text := file.text()):
-        table.read(draft, language)  # what Excel saves as "Unicode text"
+    elif _XML.match(file.data(limits.TEXT_BYTES)):  # it may declare its encoding
+        xml_trees.read(draft, language)
     else:
-        lines.read(draft, text)
+        _read_by_content(draft, file.text(), language)
+    if draft.layout.names_columns and not draft.is_table:
+        raise file.error("this is no table with headings. Leave out the flags that name columns.")
     return draft.finish(name or file.stem, language)
+
+
+def _read_by_content(draft: Draft, text: str, language: str) -> None:
+    opening, suffix = text[:5000].lstrip(), draft.file.suffix
+    if re.search(r"(?im)^@?(?:prefix +\S*:|base) +<", opening):
+        rdf.read(draft, text, "ttl", language)
+    elif suffix in (".xml", ".rdf", ".owl", ".owx") or (opening.startswith("<") and "</" in text):
+        xml_trees.read(draft, language)
+    elif suffix == ".obo" or re.search(r"(?m)^\[Term\] *\nid:", opening):
+        obo.read(draft, text, language)
+    elif rows := markdown_table.rows(draft, text):
+        grids.read_rows(draft, rows, "", language, rows[0][0])
+    elif draft.layout.names_columns or _is_delimited(opening):
+        grids.read(draft, language)
+    else:
+        lines.read(draft, lines.numbered_lines(draft, text))
+
+
+def _is_delimited(opening: str) -> bool:
+    """Whether the text is a table, and not an outline with a tab after each number or bullet."""
+    rows = [row for row in opening.split("\n") if row.strip() and not row.startswith(("#", "```"))]
+    if not rows or 2 * sum(has_marker(row) and row.strip().count("\t") < 2 for row in rows) >= len(
+        rows
+    ):
+        return False
+    divided = [bool(re.search(r"\S *\t+ *\S", re.sub(r"^\s*[o§]\t", "", row))) for row in rows]
+    if 2 * sum(divided) > len(rows) or (
+        any(divided[:3]) and sum("\t" in r for r in rows) > 0.8 * len(rows)
+    ):
+        return True
+    # A comma in a name has a space after it.
+    return any(
+        sum(bool(re.search(mark, row)) for row in rows) > max(1, 0.9 * len(rows))
+        for mark in (r";(?! )", r",(?! )")
+    )

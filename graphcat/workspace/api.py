@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from graphcat.corrections import Edit
 from graphcat.documents import Columns, Document
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
+    from graphcat.taxonomy.layout import Layout
     from graphcat.workspace.asking import Suggested
     from graphcat.workspace.corrections import Corrected
     from graphcat.workspace.ingest import Ingested
@@ -151,6 +152,7 @@ class Workspace:
         name: str | None = None,
         language: str | None = None,
         encoding: str | None = None,
+        layout: Layout | None = None,
         move: Sequence[str] = (),
         replace: bool = False,
         force: bool = False,
@@ -163,13 +165,13 @@ class Workspace:
         from graphcat.taxonomy.reading import read_taxonomy
         from graphcat.workspace.taxonomies import add_taxonomy, name_for
 
-        file: Any = File.at(path, encoding)
-        taxonomy, connection = read_taxonomy(file, name), self._connection
+        file = File.at(path, encoding)
+        taxonomy, connection = read_taxonomy(file, name, layout=layout), self._connection
         db = connection.open_if_any() if dry_run else self._open(create=True)
         known = marker.marker_of(db)
         code = language_code(language) if language else known.language or known.detected or "en"
         if code != "en":
-            taxonomy = read_taxonomy(file, name, code)
+            taxonomy = read_taxonomy(file, name, code, layout)
         if db is None:
             return compare(Taxonomy(taxonomy.name, ()), taxonomy)
         source = connection.place, relative_name(Path(path), connection.base)
