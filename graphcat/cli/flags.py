@@ -82,6 +82,12 @@ Overwrite = Annotated[
 
 IdColumn = Annotated[Text, _option("The column of ids.", "COLUMN")]
 TitleColumn = Annotated[Text, _option("The column of titles.", "COLUMN")]
+QuestionColumn = Annotated[
+    Texts, _option("An open question, whose answers are documents. Repeatable.", "COLUMN")
+]
+Sheet = Annotated[Texts, _option("A sheet to read [those with documents]. Repeatable.", "NAME")]
+HeaderRow = Annotated[int | None, _option("The header's row [found].", "N", min=1)]
+NoHeader = Annotated[bool, _option("The table has no header.", None, "--no-header")]
 TextColumn = Annotated[Texts, _option("A column of text. Repeatable.", "COLUMN")]
 FileColumn = Annotated[Text, _option("A column that names each row's file.", "COLUMN")]
 IdPrefix = Annotated[str, _option("Put this before every id.", "TEXT")]

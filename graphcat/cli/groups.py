@@ -38,14 +38,28 @@ def _columns(
     id_column: flags.IdColumn = None,
     title_column: flags.TitleColumn = None,
     text_column: flags.TextColumn = None,
+    question_column: flags.QuestionColumn = None,
     file_column: flags.FileColumn = None,
     id_prefix: flags.IdPrefix = "",
+    sheet: flags.Sheet = None,
+    header_row: flags.HeaderRow = None,
+    no_header: flags.NoHeader = False,
     encoding: flags.Encoding = None,
 ) -> "Columns":
     from graphcat import Columns
 
+    if no_header and header_row:
+        raise typer.BadParameter("Give --header-row or --no-header, not both.")
     return Columns(
-        id_column, title_column, text_column or (), file_column, id_prefix, encoding=encoding
+        id_column,
+        title_column,
+        text_column or (),
+        file_column,
+        id_prefix,
+        encoding=encoding,
+        questions=question_column or (),
+        header_row=0 if no_header else header_row,
+        sheets=sheet or (),
     )
 
 

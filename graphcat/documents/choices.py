@@ -1,11 +1,12 @@
 """Which columns to read: what the user says now, and what they said of such tables before."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from graphcat.documents.record import Columns
+from graphcat.files.delimited import Row
 from graphcat.files.tables import column_key
 
 _REMEMBERED = 200  # tables
@@ -44,10 +45,38 @@ class Choices:
         stated = (self.given, *(choice.columns for choice in self.earlier))
         return {column_key(name) for columns in stated for name in columns.names}
 
+    @property
+    def sheet_names(self) -> set[str]:
+        """The sheets that the user has named, now or before."""
+        return {*self.given.sheets, *(n for choice in self.earlier for n in choice.columns.sheets)}
+
+    def header_row(self, file: str, head: Sequence[Row]) -> int | None:
+        """The line given, or else the one that holds the headings that were pointed out before."""
+        if self.given.header_row is not None or self.reset:
+            return self.given.header_row
+        for choice in self.earlier:
+            if choice.columns.header_row == 0 and choice.file == file:
+                return 0
+            for line, cells in head if choice.columns.header_row else ():
+                if _overlap(choice.shape, list(map(column_key, cells))) > 0.5:
+                    return line
+        return None
+
+    def sheets(self, file: str, headers: Mapping[str, Sequence[str]]) -> Sequence[str]:
+        """Those given, or else those chosen before in this workbook or in one like it."""
+        if self.given.sheets or self.reset:
+            return self.given.sheets
+        for choice in self.earlier:
+            names = [name for name in choice.columns.sheets if name in headers]
+            shapes = (list(map(column_key, headers[name])) for name in names)
+            if names and (choice.file == file or any(_is_like(choice.shape, s) for s in shapes)):
+                return names
+        return ()
+
     def for_table(self, file: str, header: Sequence[str]) -> Columns:
         """The columns given, completed from the likest table, and remembered for the next."""
         shape = sorted(set(map(column_key, header)))
-        alike = [c for c in self.earlier if c.file == file or _overlap(c.shape, shape) >= 0.5]
+        alike = [c for c in self.earlier if c.file == file or _is_like(c.shape, shape)]
         chosen = self.given
         if self.reset:
             self.earlier = [choice for choice in self.earlier if choice not in alike]
@@ -58,7 +87,7 @@ class Choices:
             same = (c for c in alike if c.file == file or self._has_moved(c.file, file))
             prefix = next((choice.columns.id_prefix for choice in same), "")
             chosen = replace(chosen, id_prefix=chosen.id_prefix or prefix * (not self.replacing))
-        if self.given.names or self.given.id_prefix:
+        if as_flags(self.given):
             others = [c for c in self.earlier if (c.file, c.shape) != (file, shape)]
             self.earlier = [_Choice(file, shape, replace(chosen, only=False)), *others]
             del self.earlier[_REMEMBERED:]
@@ -72,18 +101,33 @@ def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
     return len(set(one) & set(other)) / max(len(one), len(other))
 
 
+def _is_like(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Columns without headings all have the same names, so there the number of them must agree."""
+    if all(key.startswith("column") for key in one):
+        return set(one) == set(other)
+    return _overlap(one, other) >= 0.5
+
+
 def _completed(given: Columns, earlier: Columns, shape: Sequence[str]) -> Columns:
     free = set(shape) - set(map(column_key, given.names))
 
     def usable(name: str | None) -> str | None:
         return name if name and column_key(name) in free else None
 
+    def all_usable(names: Sequence[str]) -> Sequence[str]:
+        return tuple(names) if all(map(usable, names)) else ()
+
+    has_text = given.text or given.file or given.only
+    questions = given.questions or (() if has_text else all_usable(earlier.questions))
     return replace(
         given,
         id=given.id or usable(earlier.id),
         title=given.title or usable(earlier.title),
-        text=given.text or (tuple(earlier.text) if all(map(usable, earlier.text)) else ()),
-        file=given.file or usable(earlier.file),
+        text=given.text or (() if questions else all_usable(earlier.text)),
+        file=given.file or (None if questions else usable(earlier.file)),
+        questions=questions,
+        header_row=earlier.header_row if given.header_row is None else given.header_row,
+        sheets=given.sheets or tuple(earlier.sheets),
     )
 
 
@@ -93,7 +137,11 @@ def as_flags(columns: Columns) -> list[str]:
         ("--id-column", columns.id),
         ("--title-column", columns.title),
         *(("--text-column", name) for name in columns.text),
+        *(("--question-column", name) for name in columns.questions),
         ("--file-column", columns.file),
         ("--id-prefix", columns.id_prefix),
+        *(("--sheet", name) for name in columns.sheets),
+        ("--header-row", str(columns.header_row or "")),
     ]
-    return [word for flag, value in pairs if value for word in (flag, value)]
+    flags = [word for flag, value in pairs if value for word in (flag, value)]
+    return flags + ["--no-header"] * (columns.header_row == 0)

@@ -2,22 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from graphcat.documents.choices import Choices
-from graphcat.documents.columns import is_heading
 from graphcat.documents.finding import STANDARD_INPUT, relative_name
 from graphcat.documents.mail import mailbox_messages, parse_message
 from graphcat.documents.record import Document, Layout, numbered
-from graphcat.documents.rows import Rows
 from graphcat.documents.whole import read_whole
+from graphcat.documents.workbooks import read_rows
 from graphcat.errors import InputError
 from graphcat.files import tables
 from graphcat.files.file import File, Problem, Unreadable, one_line, tidy
-from graphcat.files.ownership import is_own_table
 from graphcat.progress import Progress, counted, some
 
 _SILENT = Progress()
@@ -53,9 +49,7 @@ def read_documents(
     origin, prefix = origin_of(file, base), choices.given.id_prefix
     try:
         if file.suffix in tables.SUFFIXES:
-            stated = choices.headings
-            for table in tables.read_tables(file, lambda key: is_heading(key, stated)):
-                yield from _table(table, choices, origin, progress)
+            yield from _tables(file, choices, origin, progress)
         elif file.suffix == ".mbox":
             yield from _mailbox(file, prefix, origin)
         else:
@@ -75,20 +69,16 @@ def _checked(document: Document, prefix: str, place: str) -> Document | Problem:
     return Problem(place, fault) if fault else document
 
 
-def _table(
-    table: tables.Table, choices: Choices, origin: str, progress: Progress
+def _tables(
+    file: File, choices: Choices, origin: str, progress: Progress
 ) -> Iterator[Document | Problem]:
-    try:
-        first = next(table.records, None)
-        if isinstance(first, tuple) and is_own_table(first[1]):
-            raise table.file.error("this is graphcat's own export or review, not documents.")
-        table.records = chain([first] if first else [], table.records)
-        with closing(Rows(table, choices, origin)) as rows:
-            for note in rows.notes():
-                progress.note(note)
-            yield from rows.documents()
-    except Unreadable as error:
-        yield error.problem
+    for rows in read_rows(file, choices, origin, progress):
+        if isinstance(rows, Problem):
+            yield rows
+            continue
+        for note in rows.notes():
+            progress.note(note)
+        yield from rows.documents()
 
 
 def _mailbox(file: File, prefix: str, origin: str) -> Iterator[Document | Problem]:

@@ -8,11 +8,15 @@ from typing import Any, Literal
 
 from graphcat import limits
 from graphcat.digests import digest
+from graphcat.errors import InputError
+
+# The properties that tie the answer to an open question to its row, and what joins them in its id.
+ROW_PROPERTY, QUESTION_PROPERTY, ANSWER_MARK = "row_id", "question", "#"
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Columns named by the user. Those left out are found by their usual names."""
+    """Columns named by the user. Those left out are found from the table itself."""
 
     id: str | None = None
     title: str | None = None
@@ -21,10 +25,23 @@ class Columns:
     id_prefix: str = ""
     only: bool = False  # the table adds columns to stored documents, and holds no text
     encoding: str | None = None  # of the files; it is detected where none is given
+    questions: Sequence[str] = ()  # each of these columns gives a document of its own
+    header_row: int | None = None  # counted from 1; 0 says that there is no header
+    sheets: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.questions and (self.text or self.file or self.only):
+            raise InputError(
+                "--question-column makes each answer a document, so it cannot go with "
+                "--text-column, --file-column or --columns-only."
+            )
+        if self.header_row is not None and self.header_row < 0:
+            raise InputError("--header-row counts from 1.")
 
     @property
     def names(self) -> list[str]:
-        return [name for name in (self.id, self.title, self.file, *self.text) if name]
+        stated = (self.id, self.title, self.file, *self.text, *self.questions)
+        return [name for name in stated if name]
 
 
 @dataclass

@@ -9,10 +9,11 @@ from functools import partial
 from typing import Any
 
 from graphcat.files.file import tidy
+from graphcat.files.profiles import MISSING
 
 _Reading = Callable[[str], Any]  # raises ValueError for a cell that it does not fit
 
-_MISSING = {"n/a", "na", "#n/a", "nan", "null", "none", "-", "?", "#value!", "#div/0!", "#ref!"}
+_LONGEST = 100  # characters; no number or date is written at greater length
 _CODE_COLUMN = re.compile(
     r"(?i:(?:^|[\W_])(?:id|code|zip|postcode|phone|isbn|issn|sku|version))$|[a-z](?:Id|ID|Code)$"
 )
@@ -46,8 +47,12 @@ def _written_date(pattern: str, cell: str) -> date:
 
 
 _PATTERNS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y")
-_WORDED = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y")
-_DATES: list[_Reading] = [_iso_date, *(partial(_written_date, p) for p in _PATTERNS + _WORDED)]
+_WORDED = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y", "%d/%b/%Y")
+_WORDED_SHORT = ("%d-%b-%y", "%d/%b/%y")
+_DATES: list[_Reading] = [
+    _iso_date,
+    *(partial(_written_date, p) for p in _PATTERNS + _WORDED + _WORDED_SHORT),
+]
 _NUMBERS: list[_Reading] = [partial(_number, ".", ","), partial(_number, ",", ".")]
 
 
@@ -57,18 +62,12 @@ class ColumnType:
     def __init__(self, name: str, typed: bool) -> None:
         self._readings = _DATES if typed or _CODE_COLUMN.search(name) else _NUMBERS + _DATES
         self.ambiguous: str | None = None  # a cell that can be read in two ways
-        self._filled = self._words = 0
-
-    @property
-    def mean_words(self) -> float:
-        return self._words / max(1, self._filled)
 
     def observe(self, value: Any) -> None:
-        if value in (None, "", []):
+        if not self._readings or not isinstance(value, str) or _is_missing(value):
             return
-        self._filled += 1
-        self._words += len(str(value).split(None, 50))
-        if not self._readings or not isinstance(value, str) or value.lower() in _MISSING:
+        if len(value) > _LONGEST or not re.search(r"\d", value):
+            self._readings, self.ambiguous = [], None
             return
         results = {}
         for reading in self._readings:
@@ -85,12 +84,16 @@ class ColumnType:
     def convert(self, value: Any) -> Any:
         """A value that Neo4j can store."""
         if isinstance(value, str):
-            plain = not self._readings or self.ambiguous or not value or value.lower() in _MISSING
+            plain = not self._readings or self.ambiguous or _is_missing(value)
             return value if plain else self._readings[0](value)
         items = value if isinstance(value, list) else [value]
         if len({type(item) for item in items}) == 1 and all(map(_is_simple, items)):
             return [tidy(item) for item in items] if isinstance(items[0], str) else value
         return tidy(json.dumps(value, ensure_ascii=False))
+
+
+def _is_missing(cell: str) -> bool:
+    return not cell or cell[:_LONGEST].lower() in MISSING
 
 
 def _is_simple(value: Any) -> bool:

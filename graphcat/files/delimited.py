@@ -25,7 +25,10 @@ def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
         head[0] = "\n"
     choices = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
     separator = stated[1] if stated else max(choices, key=lambda s: _regularity(file, head, s))
-    return separator, _rows(file, chain(head, lines), separator)
+    tabs = Counter(line.count("\t") for line in head if line.strip() and separator == "\t")
+    return separator, _rows(
+        file, chain(head, lines), separator, max(tabs, key=tabs.__getitem__, default=0)
+    )
 
 
 def _regularity(file: File, head: list[str], separator: str) -> tuple[int, int]:
@@ -35,7 +38,17 @@ def _regularity(file: File, head: list[str], separator: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
 
 
-def _rows(file: File, lines: Iterator[str], separator: str) -> Iterator[Row | Problem]:
+def _rows(
+    file: File, lines: Iterator[str], separator: str, tabs: int = 0
+) -> Iterator[Row | Problem]:
+    """`tabs` is the usual number on a line of a tab-separated file.
+
+    Many such files quote nothing. So a quote that would join whole rows is only a character.
+    """
+
+    def is_whole(line: str) -> bool:
+        return line.count("\t") == tabs > 0
+
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -50,21 +63,29 @@ def _rows(file: File, lines: Iterator[str], separator: str) -> Iterator[Row | Pr
     number, doomed = 1, 0
     while True:
         taken.clear()
+        row: Row | Problem
         try:
             reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
-            yield number, next(reader)
+            row = number, next(reader)
         except StopIteration:
             return
         except csv.Error as error:
             if "field limit" in str(error) and len(taken) == 1:
                 yield Problem(file.place(number), "a cell is past the size limit. Split it.")
-            elif "".join(taken).count('"') % 2 == 0 and "expected after" in str(error):
+                number += 1
+                continue
+            if "".join(taken).count('"') % 2 == 0 and "expected after" in str(error):
                 # Text follows a closing quote, as in `"Hello" she said`: nothing is swallowed.
-                yield number, next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
+                row = number, next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
             else:
-                yield Problem(file.place(number), 'a quote (") is not closed. Close or double it.')
-                if len(taken) > _LONG_QUOTE:
-                    doomed = number + len(taken) - 1
-                again.extendleft(reversed(taken[1:]))
-                del taken[1:]
+                row = Problem(file.place(number), 'a quote (") is not closed. Close or double it.')
+        joins_rows = len(taken) > 1 and all(is_whole(line) for line in taken if line.strip())
+        if joins_rows or isinstance(row, Problem):
+            if is_whole(taken[0]):
+                row = number, taken[0].rstrip("\n").split("\t")
+            if len(taken) > _LONG_QUOTE:
+                doomed = number + len(taken) - 1
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+        yield row
         number += len(taken)

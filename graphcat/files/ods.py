@@ -1,4 +1,7 @@
-"""Cells of OpenDocument workbooks. They are streamed, so that empty repeats cost nothing."""
+"""Cells of OpenDocument workbooks. They are streamed, so that empty repeats cost nothing.
+
+Calamine would allocate the whole rectangle around them.
+"""
 
 import re
 import zipfile
@@ -7,7 +10,7 @@ from contextlib import suppress
 from datetime import datetime, time
 from xml.etree.ElementTree import Element, iterparse
 
-from graphcat.files.cells import Cells, as_text, check_repeats
+from graphcat.files.cells import CELL_BYTES, Cells, Merged, Sheet, Wanted, as_text, check_repeats
 from graphcat.files.file import File
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -16,22 +19,22 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 )
 _CELLS = (_TABLE + "table-cell", _TABLE + "covered-table-cell")
 _MARKS = {_TEXT + "tab": "\t", _TEXT + "line-break": "\n"}
-_CELL_BYTES = 70  # the markup that a repeated cell would take if it were written out
 
 
-def read(file: File, archive: zipfile.ZipFile) -> Iterator[tuple[str, Cells]]:
+def read(file: File, archive: zipfile.ZipFile, wanted: Wanted) -> Iterator[Sheet]:
     manifest = "META-INF/manifest.xml"
     if manifest in archive.namelist() and b":encryption-data" in archive.read(manifest):
         raise file.error("the file is encrypted. Save a copy without the password.")
-    return _Reader(file).sheets(archive)
+    return _Reader(file).sheets(archive, wanted)
 
 
 class _Reader:
     def __init__(self, file: File) -> None:
         self.file = file
         self.size = 0  # of the cells so far, with their repeats written out
+        self.merged: list[Merged] = []  # in the current sheet
 
-    def sheets(self, archive: zipfile.ZipFile) -> Iterator[tuple[str, Cells]]:
+    def sheets(self, archive: zipfile.ZipFile, wanted: Wanted) -> Iterator[Sheet]:
         hidden = set()
         cells: Cells = {}
         at = 0
@@ -39,29 +42,33 @@ class _Reader:
             for _, element in iterparse(stream):
                 if element.tag == _TABLE + "table-row":
                     repeats = _count(element, _TABLE + "number-rows-repeated")
-                    if row := self.row(element, repeats):
+                    if row := self.row(element, at, repeats):
                         cells.update(dict.fromkeys(range(at, at + repeats), row))
                     at += repeats
                     element.clear()
                 elif element.tag == _TABLE + "table":
-                    if element.get(_TABLE + "style-name") not in hidden:
-                        yield element.get(_TABLE + "name", ""), cells
-                    cells, at = {}, 0
+                    name = element.get(_TABLE + "name", "")
+                    unseen = element.get(_TABLE + "style-name") in hidden
+                    shown = {} if unseen and not wanted(name) else cells
+                    yield Sheet(name, unseen, shown, self.merged)
+                    cells, at, self.merged = {}, 0, []
                     element.clear()
                 elif element.tag == _STYLE + "style" and any(
                     properties.get(_TABLE + "display") == "false" for properties in element
                 ):
                     hidden.add(element.get(_STYLE + "name", ""))
 
-    def row(self, element: Element, times: int) -> dict[int, str]:
+    def row(self, element: Element, number: int, times: int) -> dict[int, str]:
         row: dict[int, str] = {}
         at = 0
         for cell in element:
             if cell.tag in _CELLS:
                 repeats = _count(cell, _TABLE + "number-columns-repeated")
                 if text := as_text(self.value(cell)):
-                    self.grow(times * repeats * (len(text) + _CELL_BYTES))
+                    self.grow(times * repeats * (len(text) + CELL_BYTES))
                     row.update(dict.fromkeys(range(at, at + repeats), text))
+                    if (span := _count(cell, _TABLE + "number-rows-spanned")) > 1:
+                        self.merged.append((number, at, number + span - 1))
                 at += repeats
         return row
 

@@ -163,7 +163,9 @@ def _is_running_text(cell: str) -> bool:
     opening = cell[:_OPENING]
     words = word_count(opening)
     breaks = len(re.findall(r"[;|]|, (?=[A-Z])|(?<!\S)[^\s\d]*+\d\S*", opening))
-    return words > 2 and 3 * breaks < words and kind_of(cell) in ("phrase", "prose")
+    if "," in opening and opening.istitle():
+        return False
+    return words > 1 and 3 * breaks < words and kind_of(cell) in ("phrase", "prose")
 
 
 def profile_columns(records: Iterable[Mapping[str, str]]) -> dict[str, Profile]:

@@ -5,18 +5,24 @@ import zipfile
 from collections.abc import Iterator
 
 from graphcat.files import ods, xls, xlsx
-from graphcat.files.cells import Cells, rows_of
+from graphcat.files.cells import Sheet, Wanted, fill_merged, rows_of
 from graphcat.files.delimited import Row
 from graphcat.files.file import File, Unreadable
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def read_sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each visible sheet's name and rows. Cells read as they would in a CSV export."""
+def read_sheets(
+    file: File, wanted: Wanted = lambda name: False
+) -> Iterator[tuple[str, bool, Iterator[Row]]]:
+    """Each sheet's name, whether it is hidden, and its rows. Cells read as in a CSV export.
+
+    A hidden sheet has rows only if it is `wanted`.
+    """
     try:
-        for name, cells in _sheets(file):
-            yield name, rows_of(file, cells)
+        for sheet in _sheets(file, wanted):
+            fill_merged(file, sheet.cells, sheet.merged)
+            yield sheet.name, sheet.hidden, rows_of(file, sheet.cells)
     except Unreadable:
         raise
     except BaseException as error:
@@ -26,12 +32,12 @@ def read_sheets(file: File) -> Iterator[tuple[str, Iterator[Row]]]:
         raise file.error("the workbook is corrupt. Save it again.") from error
 
 
-def _sheets(file: File) -> Iterator[tuple[str, Cells]]:
+def _sheets(file: File, wanted: Wanted) -> Iterator[Sheet]:
     """Goes by the content, because workbooks often bear another format's extension."""
     data = file.office_data()
     if data.startswith(xls.SIGNATURE):
-        return xls.read(file, data)
+        return xls.read(file, data, wanted)
     archive = zipfile.ZipFile(io.BytesIO(data))
     if "content.xml" in archive.namelist():
-        return ods.read(file, archive)
-    return xlsx.read(file, data)
+        return ods.read(file, archive, wanted)
+    return xlsx.read(file, data, wanted)

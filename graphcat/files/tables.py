@@ -1,10 +1,10 @@
 """Records with named fields, from CSV, TSV, Excel, JSON and JSON Lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphcat import limits
 from graphcat.files import sheets
@@ -18,15 +18,19 @@ GRID_SUFFIXES = (".csv", ".tsv", *sheets.SUFFIXES)
 SUFFIXES = JSON_SUFFIXES + GRID_SUFFIXES
 
 Record = tuple[int, dict[str, Any]]  # its line, and its fields
+# Given the first rows: the header's line, 0 for no header, or None to have it found.
+HeaderRow = Callable[[list[Row]], int | None]
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     file: File
     records: Iterator[Record | Problem]
     typed: bool = False  # JSON says which values are numbers; a grid does not
     header: Header | None = None  # only a grid has one
     notes: list[str] = field(default_factory=list)  # what was left out, for the user to see
+    sheet: str = ""  # its name, in a workbook
+    hidden: bool = False
 
 
 def column_key(name: str) -> str:
@@ -39,33 +43,70 @@ def named(columns: Iterable[str], names: Iterable[str]) -> list[str]:
     return [column for name in names for column in columns if column_key(column) == name]
 
 
-def read_tables(file: File, is_heading: Callable[[str], bool]) -> Iterator[Table]:
-    """One table, or one a sheet. `is_heading` helps to find a header below a title."""
+def read_tables(
+    file: File,
+    is_heading: Callable[[str], bool],
+    header_row: HeaderRow = lambda head: None,
+    hidden: Collection[str] | None = None,
+) -> Iterator[Table]:
+    """One table, or one a sheet. `is_heading` knows the usual names of columns.
+
+    With `hidden`, hidden sheets are listed too, but only those that it names have records.
+    """
     if file.suffix in JSON_SUFFIXES:
         from graphcat.files.json_records import json_records  # it builds on this module
 
         yield Table(file, json_records(file), typed=True)
         return
-    for grid, separator, rows in read_grids(file):
-        yield table_of(grid, rows, is_heading, separator)
+    for grid in _grids(file, hidden):
+        if grid.rows is None:
+            table = Table(grid.file, iter(()))
+        else:
+            table = table_of(grid.file, grid.rows, is_heading, grid.separator, header_row)
+        table.sheet, table.hidden = grid.sheet, grid.hidden
+        yield table
 
 
 def read_grids(file: File) -> Iterator[tuple[File, str, Iterator[Row | Problem]]]:
-    """Each grid's file, separator and non-empty rows."""
-    grids: Iterable[tuple[File, str, Iterator[Row | Problem]]]
+    """Each visible grid's file, separator and non-empty rows."""
+    return ((grid.file, grid.separator, grid.rows) for grid in _grids(file, None) if grid.rows)
+
+
+class _Grid(NamedTuple):
+    file: File
+    separator: str
+    rows: Iterator[Row | Problem] | None
+    sheet: str = ""
+    hidden: bool = False
+
+
+def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
+    grids: Iterable[_Grid]
     if file.suffix in sheets.SUFFIXES:
+        wanted = set(map(column_key, hidden or ()))
         grids = (
-            (File(file.path, f"{file.name}, sheet {name}" if i else file.name), "", rows)
-            for i, (name, rows) in enumerate(sheets.read_sheets(file))
+            _Grid(
+                replace(file, name=f"{file.name}, sheet {name}") if i else file,
+                "",
+                rows,
+                name,
+                unseen,
+            )
+            for i, (name, unseen, rows) in enumerate(
+                sheets.read_sheets(file, lambda name: column_key(name) in wanted)
+            )
         )
     else:
-        grids = [(file, *read_delimited(file))]
+        grids = [_Grid(file, *read_delimited(file))]
     found = False
-    for grid, separator, rows in grids:
-        filled = (row for row in rows if isinstance(row, Problem) or _is_filled(row[1]))
+    for grid in grids:
+        filled = (row for row in grid.rows or () if isinstance(row, Problem) or _is_filled(row[1]))
         if (first := next(filled, None)) is not None:
             found = True
-            yield grid, separator, chain([first], filled)
+            yield grid._replace(rows=chain([first], filled))
+        elif grid.hidden and hidden is not None:
+            found = True
+            yield grid._replace(rows=None)
     if not found:
         raise file.error("the file is empty. Save it again with its content.")
 
@@ -79,13 +120,18 @@ def table_of(
     rows: Iterator[Row | Problem],
     is_heading: Callable[[str], bool],
     separator: str,
-    header_row: int | None = None,
+    header_row: HeaderRow | int | None = None,
 ) -> Table:
     """`is_heading` takes a `column_key`. `header_row` is a line, or 0 for no header."""
-    head = list(islice(rows, HEAD + (header_row or 0)))
+    head = list(islice(rows, HEAD))
     readable = [row for row in head if not isinstance(row, Problem)]
     if not readable:
         raise file.error("no row can be read. Check its quotes.")
+    if callable(header_row):
+        header_row = header_row(readable)
+    if header_row and header_row > HEAD // 2:
+        head += islice(rows, header_row)
+        readable = [row for row in head if not isinstance(row, Problem)]
     if header_row and header_row not in dict(readable):
         raise file.error("no row begins here. Choose another --header-row.", header_row)
     for line, cells in readable:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from graphcat.files.cells import Cells, filled
+from graphcat.files.cells import Sheet, Wanted, filled
 from graphcat.files.file import File
 
 SIGNATURE = b"\xd0\xcf\x11\xe0"
 _DURATION = re.compile(r"\[(?:h+|m+|s+)\]", re.IGNORECASE)
 
 
-def read(file: File, data: bytes) -> Iterator[tuple[str, Cells]]:
+def read(file: File, data: bytes, wanted: Wanted) -> Iterator[Sheet]:
     import xlrd  # type: ignore[import-untyped]
 
     try:
@@ -31,8 +31,10 @@ def read(file: File, data: bytes) -> Iterator[tuple[str, Cells]]:
         raise
     for number in range(book.nsheets):
         sheet = book.sheet_by_index(number)
-        if not sheet.visibility:
-            yield sheet.name, filled(_values(book, sheet))
+        hidden = bool(sheet.visibility)
+        cells = filled(_values(book, sheet)) if not hidden or wanted(sheet.name) else {}
+        merged = [(top, left, below - 1) for top, below, left, _ in sheet.merged_cells]
+        yield Sheet(sheet.name, hidden, cells, merged)
         book.unload_sheet(number)
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from graphcat import limits
-from graphcat.files.cells import Cells, check_repeats, filled
+from graphcat.files.cells import Sheet, Wanted, check_repeats, filled
 from graphcat.files.file import File
 
 _SHEET = re.compile(rb"<(?:[\w.-]+:)?sheetData[\s>]")
@@ -24,7 +24,7 @@ _PACKED_ROW = 300  # cells; a multiple of three
 _BINARY_VALUES = {*range(2, 12), 62}  # the records of .xlsb that hold a cell's value
 
 
-def read(file: File, data: bytes) -> Iterator[tuple[str, Cells]]:
+def read(file: File, data: bytes, wanted: Wanted) -> Iterator[Sheet]:
     import python_calamine as calamine
 
     archive = zipfile.ZipFile(io.BytesIO(data))
@@ -32,9 +32,14 @@ def read(file: File, data: bytes) -> Iterator[tuple[str, Cells]]:
     packed = any(_needs_packing(file, name, archive.read(name)) for name in archive.namelist())
     book = calamine.CalamineWorkbook.from_filelike(_packed(archive) if packed else io.BytesIO(data))
     for about in book.sheets_metadata:
-        if about.visible == calamine.SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            yield about.name, filled(_unpacked(sheet) if packed else _in_place(sheet))
+        hidden = about.visible != calamine.SheetVisibleEnum.Visible
+        if hidden and not wanted(about.name):
+            yield Sheet(about.name, hidden, {})
+            continue
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=True)
+        merged = [(*start, end[0]) for start, end in sheet.merged_cell_ranges or ()]
+        cells = filled(_unpacked(sheet) if packed else _in_place(sheet))
+        yield Sheet(about.name, hidden, cells, merged)
 
 
 def _check_shared_strings(file: File, archive: zipfile.ZipFile) -> None:
