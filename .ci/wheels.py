@@ -41,7 +41,7 @@ def main() -> str | None:
     minors = [minor for minor in range(100) if f"3.{minor}.99" in allowed]
     if minors[-1] == 99:
         return "requires-python has no upper limit, so uv may pick a Python that has no wheels."
-    export = ["uv", "export", "--quiet", "--no-hashes", "--no-emit-project"]
+    export = ["uv", "export", "--quiet", "--no-hashes", "--no-emit-project", "--all-extras"]
     locked = subprocess.run(export, stdout=subprocess.PIPE, text=True, check=True).stdout
     failures = [failure(locked, f"3.{minor}.99", p) for minor, p in product(minors, PLATFORMS)]
     following = f"3.{minors[-1] + 1}"

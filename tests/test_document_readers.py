@@ -203,7 +203,7 @@ def test_mail_and_mailboxes():
     [
         (lambda: write("a.txt", " \n"), "empty"),
         (lambda: write("a.txt", bytes(range(256)) * 9), "not a text file"),
-        (lambda: write("a.png", b"x"), "unsupported"),
+        (lambda: write("a.mp3", b"x"), "unsupported"),
         (lambda: write("a.pdf", b"%PDF-1.4 cut"), "corrupt"),
         (lambda: write("a.docx", b"PK cut"), "corrupt"),
         (lambda: write("a.xlsx", b"PK cut"), "corrupt"),

@@ -48,9 +48,9 @@ def test_unrelated_taxonomies_of_one_name_do_not_either(ws):
 
 
 def test_a_folder_skips_and_lists_what_it_cannot_read(ws, cli):
-    write("in/deep/er/one.txt", "Rockets"), write("in/photo.png", b"x"), write("in/.hidden", "x")
+    write("in/deep/er/one.txt", "Rockets"), write("in/song.mp3", b"x"), write("in/.hidden", "x")
     result = cli("ingest", "in", code=3)
-    assert "photo.png: unsupported" in result.stderr and ".hidden" not in result.stderr
+    assert "song.mp3: unsupported" in result.stderr and ".hidden" not in result.stderr
     assert ws.query("MATCH (d:Document) RETURN d.id AS id") == [{"id": "in/deep/er/one.txt"}]
 
 

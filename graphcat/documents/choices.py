@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from graphcat.documents.archives import is_present
 from graphcat.documents.record import Columns
 from graphcat.files.delimited import Row
 from graphcat.files.tables import column_key
@@ -94,7 +95,7 @@ class Choices:
         return chosen
 
     def _has_moved(self, old: str, new: str) -> bool:
-        return Path(old).name == Path(new).name and not (self.base / old).exists()
+        return Path(old).name == Path(new).name and not is_present(self.base / old)
 
 
 def _overlap(one: Sequence[str], other: Sequence[str]) -> float:

@@ -10,8 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from graphcat.documents.archives import UNPACKED, is_hidden, unpack
 from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading
+from graphcat.documents.kinds import recognise
 from graphcat.documents.record import Columns
 from graphcat.files.file import File, Problem, Unreadable, decode, tidy
 from graphcat.files.ownership import is_own_output
@@ -19,13 +21,14 @@ from graphcat.files.tables import column_key
 from graphcat.files.workspace_folder import is_workspace
 
 STANDARD_INPUT = "standard input"
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def relative_name(path: Path, base: Path) -> str:
     """A path as ids and `gc_file` hold it: from `base`, with forward slashes."""
+    # A link to an archive keeps its name, as a link to any file does.
+    folder = next((step for step in path.parents if os.path.isdir(step)), path.parent)
     try:
-        name = os.path.relpath(path.parent.resolve() / path.name, base.resolve())
+        name = os.path.relpath(folder.resolve() / path.relative_to(folder), base.resolve())
     except ValueError:  # on another Windows drive
         name = str(path.absolute())
     text = decode(os.fsencode(name)) if name != tidy(name) else name
@@ -44,6 +47,8 @@ def refuse_private(path: Path, start: Path, name: str) -> None:
     """A file that a table or a link leads to may not be hidden, nor belong to a workspace."""
     real, known = Path(os.path.realpath(path)), Path(os.path.realpath(start))
     shared = {known, *known.parents}
+    if any(step.name.startswith(UNPACKED) and step not in real.parents for step in shared):
+        raise Unreadable(name, "a table in an archive can name only the files in it.")
     unseen = [step for step in (real, *real.parents) if step not in shared]
     if path.name.startswith(".") or any(step.name.startswith(".") for step in unseen):
         raise Unreadable(name, "hidden files are not read.")
@@ -59,7 +64,7 @@ def _refuse_workspace(real: Path, name: str) -> None:
 def find_files(
     paths: Sequence[str | Path], columns: Columns, ignored: Sequence[Path] = ()
 ) -> Iterator[list[File | Problem]]:
-    """Each file once.
+    """Each file once, with an archive's files in its place.
 
     Inside folders, hidden files, workspaces, graphcat's own output and `ignored` are passed over.
     """
@@ -75,7 +80,13 @@ def find_files(
                     found[os.path.abspath(item.path) if isinstance(item, File) else item] = item
             else:
                 found[os.path.abspath(given)] = File.at(given)
-        yield list(found.values())
+        files: list[File | Problem] = []
+        for item in found.values():
+            if isinstance(item, Problem) or item.name == STANDARD_INPUT:
+                files.append(item)
+            else:
+                files += unpack(item, Path(scratch))
+        yield files
 
 
 def _walk(root: Path, ignored: set[Path]) -> Iterator[File | Problem]:
@@ -89,7 +100,7 @@ def _walk(root: Path, ignored: set[Path]) -> Iterator[File | Problem]:
             continue
         for path in entries:
             real = Path(os.path.realpath(path))
-            if path.name.startswith((".", "~$")) or path.name.lower() in _LITTER or real in ignored:
+            if is_hidden(path.name) or real in ignored:
                 continue
             if path.is_symlink():
                 try:
@@ -108,13 +119,15 @@ def _walk(root: Path, ignored: set[Path]) -> Iterator[File | Problem]:
 
 
 def _standard_input(scratch: Path, columns: Columns) -> File:
-    """Standard input has no extension, so its first line says what it is."""
+    """Standard input has no extension, and a program wrote it, so its first line is enough."""
     path = scratch / "input"
     with path.open("wb") as target:
         shutil.copyfileobj(sys.stdin.buffer, target)
     with path.open("rb") as stream:
         packed = ".gz" if stream.read(2) == b"\x1f\x8b" else ""
     file = File(path.rename(scratch / f"input{packed}"), STANDARD_INPUT)
+    if recognise(file).suffix != ".txt":
+        return file
     first = next((line.strip() for line in file.lines() if line.strip()), "")
     cells = re.split(r"[,;\t]", first[:5000])
     if re.match(r'\{\s*("|$)|\[\s*([{"]|$)', first):
@@ -122,5 +135,5 @@ def _standard_input(scratch: Path, columns: Columns) -> File:
     elif any(is_heading(column_key(cell), Choices(columns).headings) for cell in cells):
         suffix = ".csv"
     else:
-        suffix = ".txt"
+        return file
     return File(file.path.rename(scratch / f"input{suffix}{packed}"), STANDARD_INPUT)

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from graphcat.documents.archives import Member
 from graphcat.documents.choices import Choices
+from graphcat.documents.columns import is_heading
 from graphcat.documents.finding import STANDARD_INPUT, relative_name
+from graphcat.documents.kinds import recognise
 from graphcat.documents.mail import mailbox_messages, parse_message
+from graphcat.documents.pdf import Partial
 from graphcat.documents.record import Document, Layout, numbered
 from graphcat.documents.whole import read_whole
 from graphcat.documents.workbooks import read_rows
 from graphcat.errors import InputError
-from graphcat.files import tables
+from graphcat.files import references, tables
 from graphcat.files.file import File, Problem, Unreadable, one_line, tidy
 from graphcat.progress import Progress, counted, some
 
@@ -20,7 +24,9 @@ _SILENT = Progress()
 
 
 def origin_of(file: File, base: Path) -> str:
-    return STANDARD_INPUT if file.name == STANDARD_INPUT else relative_name(file.path, base)
+    if file.name == STANDARD_INPUT:
+        return STANDARD_INPUT
+    return relative_name(Path(file.name) if isinstance(file, Member) else file.path, base)
 
 
 def nothing_read(paths: Sequence[str | Path], skipped: Sequence[Problem]) -> InputError:
@@ -48,7 +54,10 @@ def read_documents(
     """A file's documents, blank ones included, and what was skipped."""
     origin, prefix = origin_of(file, base), choices.given.id_prefix
     try:
-        if file.suffix in tables.SUFFIXES:
+        file = recognise(file, lambda key: is_heading(key, choices.headings))
+        if file.suffix in references.SUFFIXES:
+            yield from _references(file, choices, origin, progress)
+        elif file.suffix in tables.SUFFIXES:
             yield from _tables(file, choices, origin, progress)
         elif file.suffix == ".mbox":
             yield from _mailbox(file, prefix, origin)
@@ -58,6 +67,9 @@ def read_documents(
             if origin == STANDARD_INPUT:
                 layout = Layout(origin, id_prefix=prefix)
                 document = replace(Document.of_text(content.text), file=origin, layout=layout)
+            if isinstance(content, Partial):
+                document.incomplete = True
+                yield Problem(file.name, content.cause)
             yield _checked(document, prefix, file.name)
     except Unreadable as error:
         yield error.problem
@@ -79,6 +91,25 @@ def _tables(
         for note in rows.notes():
             progress.note(note)
         yield from rows.documents()
+
+
+def _references(
+    file: File, choices: Choices, origin: str, progress: Progress
+) -> Iterator[Document | Problem]:
+    """The format says where the text is. A guess would take a journal's name for want of one."""
+    given = choices.given
+    stated = [
+        given,
+        *(c.columns for c in choices.earlier if c.file == origin and not choices.reset),
+    ]
+    own = choices
+    if not any(
+        columns.text or columns.file or columns.questions or columns.only for columns in stated
+    ):
+        own = replace(choices, given=replace(given, text=(references.TEXT_COLUMN,)))
+    yield from _tables(file, own, origin, progress)
+    if given.names or given.id_prefix or choices.reset:
+        choices.earlier = own.earlier
 
 
 def _mailbox(file: File, prefix: str, origin: str) -> Iterator[Document | Problem]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from graphcat import limits
-from graphcat.files import sheets
+from graphcat.files import html_tables, references, sheets
 from graphcat.files.delimited import Row, read_delimited
 from graphcat.files.file import File, Problem, one_line, tidy
 from graphcat.files.header import HEAD, Header, find_header
@@ -15,7 +15,7 @@ from graphcat.progress import some
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 GRID_SUFFIXES = (".csv", ".tsv", *sheets.SUFFIXES)
-SUFFIXES = JSON_SUFFIXES + GRID_SUFFIXES
+SUFFIXES = (*JSON_SUFFIXES, *GRID_SUFFIXES, *references.SUFFIXES, html_tables.SUFFIX)
 
 Record = tuple[int, dict[str, Any]]  # its line, and its fields
 # Given the first rows: the header's line, 0 for no header, or None to have it found.
@@ -58,6 +58,9 @@ def read_tables(
 
         yield Table(file, json_records(file), typed=True)
         return
+    if file.suffix in references.SUFFIXES:
+        yield Table(file, references.read_references(file))
+        return
     for grid in _grids(file, hidden):
         if grid.rows is None:
             table = Table(grid.file, iter(()))
@@ -96,6 +99,8 @@ def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
                 sheets.read_sheets(file, lambda name: column_key(name) in wanted)
             )
         )
+    elif file.suffix == html_tables.SUFFIX:
+        grids = [_Grid(file, "", html_tables.html_grid(file))]
     else:
         grids = [_Grid(file, *read_delimited(file))]
     found = False

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from graphcat.batches import batched
+from graphcat.documents.archives import is_present
 from graphcat.documents.finding import STANDARD_INPUT
 from graphcat.identity.likeness import OPENING
 from graphcat.identity.records import Content, Incoming, Sketch, Slot, Spool
@@ -102,7 +103,7 @@ class Catalog:
 
     def is_gone(self, source: Source) -> bool:
         place, file = source
-        return place == self.place and file != STANDARD_INPUT and not (self.base / file).exists()
+        return place == self.place and file != STANDARD_INPUT and not is_present(self.base / file)
 
     def contents(self, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Content | None, Content]]:
         """Each document as it is stored, and as planned."""
