@@ -66,6 +66,8 @@ LAYOUTS = {
     "any-children.json": nested("name", "subs"),
     "any-name.json": nested("text", "children"),
     "any-keys.yaml": nested("caption", "kids"),
+    "grouped.json": '{"version": "1", "parts": [{"name": "F", "all": [{"id": "f", "name": "Food", "parent_id": null, "children": [{"id": "c", "name": "Cake"}]}, {"id": "c", "name": "Cake", "parent_id": "f"}, {"id": "t", "name": "Tea", "parent_id": "f"}]}, {"name": "S", "all": [{"id": "s", "name": "Sport", "parent_id": null}, {"id": "g", "name": "Golf", "parent_id": "s"}]}]}',
+    "unheaded-parents.csv": "1,Food,\n2,Cake,1\n3,Tea,1\n4,Sport,\n5,Golf,4\n",
     "wrapped.json": f'{{"version": 2, "data": {nested("name", "subs")}}}',
     "by-id.json": '{"1": "Food", "1.1": "Cake", "1.2": "Tea", "2": "Sport", "2.1": "Golf"}',
     "outline.opml": '<opml version="2.0"><body><outline text="Food"><outline text="Cake"/><outline text="Tea"/></outline><outline text="Sport"><outline text="Golf"/></outline></body></opml>',
@@ -268,3 +270,61 @@ def test_obo_terms_have_parents_definitions_and_synonyms():
     taxonomy = read("t.obo", text)
     assert taxonomy.path == {"X:1": "food", "X:2": "food > tea"}
     assert (taxonomy["X:2"].description, taxonomy["X:2"].synonyms) == ('A "hot" drink.', ("chai",))
+
+
+def test_a_codebook_with_one_code_a_theme_keeps_both_levels():
+    assert paths("t.csv", "Theme,Code\nFood,Tea\nSport,Golf\n") == [
+        "Food",
+        "Food > Tea",
+        "Sport",
+        "Sport > Golf",
+    ]
+
+
+def test_a_group_typed_in_capitals_once_is_the_same_group():
+    assert paths("t.csv", "Category,Subcategory\nFood,Cake\nFOOD,Tea\nSport,Golf\n") == TREE
+
+
+def test_ids_saved_as_decimals_are_whole():
+    assert read("t.csv", "id,name,parent\n1.0,Food,\n2.0,Tea,1.0\n").ids == ["1", "2"]
+
+
+def test_short_codes_beside_names_are_ids():
+    assert read("t.csv", "Code,Description\nFD,Food\nSP,Sport\n").path == {
+        "FD": "Food",
+        "SP": "Sport",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("t.json", '[{"name": "Food", "subs": []}, {"subs": ["Golf"]}]', "at the top has no name"),
+        ("t.csv", "code,title\n1,\n2,\n", "no column of names"),
+        ("t.csv", "Our list\n\nFood\nSport\nTravel\n", "a title or a category"),
+        ("t.csv", "Level,Name\n1,Food\n3,Tea\n", "follows no row of level 2"),
+        ("t.obo", "[Term]\nid: X:1\nfood\n", "not valid OBO"),
+    ],
+)
+def test_a_gap_is_refused_and_not_guessed_at(name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(name, content)
+
+
+def test_a_cell_merged_across_the_levels_is_one_category():
+    book = workbook(List=[["Level 1", "Level 2"], ["Food"], ["Food", "Tea"]])
+    book["List"].merge_cells("A2:B2")
+    book.save("t.xlsx")
+    assert read_taxonomy("t.xlsx").ids == ["Food", "Food > Tea"]
+
+
+def test_a_hidden_sheet_is_named_and_can_be_chosen():
+    book = workbook(Shown=[["Food"]], Old=[["Tea"]])
+    book["Old"].sheet_state = "hidden"
+    book.save("t.xlsx")
+    assert read_taxonomy("t.xlsx").notes == ["Left out 1 sheet (hidden): Old."]
+    assert read_taxonomy("t.xlsx", layout=Layout(sheet="old")).ids == ["Tea"]
+
+
+def test_a_blank_parent_column_keeps_the_list_flat():
+    assert paths("t.csv", "id,name,parent\n1,In/Out,\n1.1,In/Up,\n") == ["In/Out", "In/Up"]

@@ -64,7 +64,7 @@ def add_concepts(draft: Draft, nodes: Nodes, language: str) -> bool:
         while retired := above - live - seen:
             seen |= retired
             above |= {parent for gone in retired for parent in parents[gone]}
-        entry.references = {p.removeprefix(BASE): None for p in above & live - {id}}
+        entry.references = {p.removeprefix(BASE): None for p in (above & live) - {id}}
     for id in (id for id in concepts if id not in live):
         why = "retired" if labels[id] else "no label"
         draft.leave_out("concept", f"{''.join(labels[id][:1])} <{local(id)}>", why=why)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import TypeVar
 
 from graphcat.files import sheets
@@ -11,7 +12,7 @@ from graphcat.files.header import HEAD
 from graphcat.files.profiles import Profile, kind_of, word_count
 from graphcat.files.tables import column_key, quoted_rows, read_grids, table_of
 from graphcat.progress import some
-from graphcat.taxonomy import headings, table
+from graphcat.taxonomy import headings, lines, table
 from graphcat.taxonomy.draft import Draft
 
 _Item = TypeVar("_Item")
@@ -37,18 +38,22 @@ def read_rows(
         return
     if _is_list(rows, separator):
         rows = [(line, [f"{separator} ".join(filter(None, cells))]) for line, cells in rows]
+        comments = [(line, cells[0]) for line, cells in rows if cells[0].startswith("# ")]
+        if len(comments) < len(rows) and rows[0][1][0].startswith("# "):
+            lines.leave_out(draft, comments, "a comment")
+            rows = [row for row in rows if not row[1][0].startswith("# ")]
         stated = _list_header(rows) if stated is None else stated
+        if draft.layout.header_row is None and not stated and _has_title(rows):
+            question = f"is {quoted_rows(rows[:1])} a title or a category?"
+            raise draft.ask(question, f"--header-row {rows[0][0]}, or --no-header")
     found = table_of(draft.file, iter(rows), headings.is_heading, separator, stated)
     records, header = list(_strictly(found.records)), found.header
     assert header
-    if (
-        header.line
-        and not header.sure
-        and any(r[name] == name for _, r in records for name in header.names)
-    ):
-        # A heading does not come again among its cells.
-        return read_rows(draft, rows, separator, language, 0)
-    if header.line and not header.sure and not _stands_out(header.names, records):
+    is_doubtful = bool(header.line) and not header.sure
+    if is_doubtful and any(set(header.names) & set(record.values()) for _, record in records):
+        read_rows(draft, rows, separator, language, 0)  # no heading comes again as a cell
+        return
+    if is_doubtful and not _stands_out(header.names, records):
         question = f"is {quoted_rows([(header.line, header.names)])} a header or a category?"
         raise draft.ask(question, f"--header-row {header.line}, or --no-header")
     draft.notes += [
@@ -93,6 +98,12 @@ def _list_header(rows: list[Row]) -> int:
     return 0
 
 
+def _has_title(rows: list[Row]) -> bool:
+    """Whether the first row, and no other, has an empty row below it."""
+    gaps = [below[0] > above[0] + 1 for above, below in pairwise(rows)]
+    return len(gaps) > 2 and gaps[0] and not any(gaps[1:]) and "\n" not in rows[0][1][0]
+
+
 def _stands_out(names: list[str], records: list[tuple[int, dict[str, str]]]) -> bool:
     """A heading is much shorter than its cells, lacks a mark that all have, or does not recur."""
     for name in names:
@@ -113,15 +124,20 @@ def _stands_out(names: list[str], records: list[tuple[int, dict[str, str]]]) -> 
 
 def _sheet(draft: Draft) -> list[Row]:
     file, wanted = draft.file, draft.layout.sheet
-    found = {
-        name: filled
-        for name, rows in sheets.read_sheets(file)
-        if (filled := [row for row in rows if any(map(str.strip, row[1]))])
-    }
+
+    def is_wanted(name: str) -> bool:
+        return column_key(name) == column_key(wanted or "")
+
+    found = {}
+    for name, hidden, rows in sheets.read_sheets(file, is_wanted):
+        if filled := [row for row in rows if any(map(str.strip, row[1]))]:
+            found[name] = filled
+        elif hidden:
+            draft.leave_out("sheet", name, why="hidden")
     if not found:
         raise file.error("the file is empty. Save it again with its content.")
     if wanted:
-        best = [name for name in found if name.casefold() == wanted.casefold()]
+        best = [wanted] if wanted in found else list(filter(is_wanted, found))
         if not best:
             raise file.error(f"no sheet '{wanted}' with content among {some(list(found))}.")
     else:

@@ -69,5 +69,5 @@ def is_heading(key: str) -> bool:
 def is_list_heading(cell: str) -> bool:
     """Whether it can head a list of one column, in which "Notes" is only a category."""
     key = re.sub("s$", "", re.sub("ies$", "y", column_key(cell)))
-    is_named = key in NAME + SUBJECT + PATH or names_among([cell], "en")
+    is_named = key in (*NAME, *SUBJECT, *PATH, "code") or names_among([cell], "en")
     return bool(is_named or level_rank(key) or level_rank(cell))

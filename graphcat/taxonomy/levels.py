@@ -1,13 +1,16 @@
 """Tables with a column for each level: which columns those are, and each row's route."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
 from graphcat import limits
 from graphcat.files.profiles import Profile
 from graphcat.files.tables import column_key
+from graphcat.progress import some
 from graphcat.taxonomy import headings
 from graphcat.taxonomy.draft import Draft
+from graphcat.text.normal import normalised
 
 Route = tuple[str, ...]
 
@@ -21,6 +24,18 @@ def routes(columns: Sequence[Profile], *, inherit: bool = True) -> list[Route]:
         previous = previous[:blanks] + cells[blanks:]
         found.append(previous)
     return found
+
+
+def respelt(draft: Draft, column: Profile) -> Profile:
+    """A group that is typed again in each row is one group, even as `FOOD` or `Food.`."""
+    spellings: dict[str, str] = {}
+    usual = {
+        cell: spellings.setdefault(normalised("NFKC", cell).casefold().rstrip("."), cell)
+        for cell, _ in Counter(column.cells).most_common()
+    }
+    if odd := [f"'{cell}' as '{other}'" for cell, other in usual.items() if cell != other]:
+        draft.notes.append(f"Read {some(odd)}.")
+    return Profile(column.name, [usual[cell] for cell in column.cells])
 
 
 def find(
@@ -64,6 +79,7 @@ def _refining(draft: Draft, columns: dict[str, Profile], labels: list[str]) -> l
         finer = len(set(routes([columns[c] for c in (*chain, name)])))
         is_alike = bool(chain) and headings.words(name)[-1:] == headings.words(chain[-1])[-1:]
         is_next = bool(chain) and list(columns).index(name) == list(columns).index(chain[-1]) + 1
+        is_alike |= is_next and column_key(name) == "code" and headings.is_group(chain[-1])
         if headings.level_rank(name) or is_alike or finer > count or (rows == 1 and not chain):
             if finer < rows and name != labels[-1] and not headings.level_rank(name) and not chain:
                 _groups(draft, column)

@@ -176,6 +176,7 @@ class _Walk:
         value = _as_records(value)
         if isinstance(value, list):
             self.learn_name_key([item for item in value if isinstance(item, dict)])
+            self.check_names([item for item in value if isinstance(item, dict)], route)
             for item in value:
                 self.children(item, route)
         elif isinstance(value, dict) and (key := self.name_key(value)):
@@ -208,6 +209,13 @@ class _Walk:
         if fit:
             self.name_keys.append(column_key(fit[0]))
             self.draft.notes.append(f"Took names from '{fit[0]}'.")
+
+    def check_names(self, records: list[dict[str, Any]], route: list[str]) -> None:
+        """Else the keys of a record that lacks its name would be taken for categories."""
+        fields = {key for record in records if self.name_key(record) for key in record}
+        if any(not self.name_key(record) and record.keys() & fields for record in records):
+            where = f"below '{route[-1]}'" if route else "at the top"
+            raise self.draft.file.error(f"a category {where} has no name. Name it, or remove it.")
 
     def name_key(self, record: dict[str, Any]) -> str:
         keys = named(record, self.name_keys)

@@ -68,13 +68,22 @@ class _Decision:
         rest.sort(key=lambda c: self.free[c].kind not in ("phrase", "prose"))
         names = [roles.name] if roles.name else headings.names_among(rest, self.language)
         labels = labels or ([] if names or roles.levels else rest[:1] or ids[:1])
-        if not (names or labels or roles.levels):
+        is_blank = (
+            not names
+            and not roles.levels
+            and labels == ids[:1]
+            and named(self.columns, headings.NAME)
+        )
+        if is_blank or not (names or labels or roles.levels):
             cause = f"no column of names among {some(list(self.columns))}."
             raise self.draft.ask(cause, "--name-column")
         ids = [c for c in ids if c not in labels]
         is_stated = bool(
             roles.levels or roles.depth or layout.flat or layout.by_code or layout.separator
         )
+        if names and not (is_stated or roles.parent or parents):
+            # A column of parents that is left blank says that every row is at the top.
+            roles.parent = self.take(named(self.columns, headings.PARENT))
         if roles.parent or not is_stated:
             self.find_parent(parents, ids, [*names, *labels], depths)
         if roles.parent or roles.depth:
@@ -136,10 +145,8 @@ class _Decision:
     def ids(self, candidates: list[str], described: list[str]) -> list[str]:
         """The columns that may identify a row, the likeliest first."""
         hinted = headings.mentioning(candidates, headings.ID)
-        others = [self.free[c] for c in candidates if c not in hinted]
-        # In a codebook, the "code" is the name: no other column tells its rows apart.
+        others = [self.free[c] for c in candidates + described if c not in hinted]
         has_names = any(c.kind == "phrase" and c.variety > 0.75 for c in others)
-        has_names |= bool(headings.names_among(candidates, self.language))
 
         def is_id(name: str) -> bool:
             column = self.free[name]
@@ -149,13 +156,14 @@ class _Decision:
                 return False
             if column.kind in _CODED or "id" in headings.words(name):
                 return True
-            is_capitals = all(cell.isupper() and " " not in cell for cell in column.filled)
-            is_short = any(self.free[c].kind == "phrase" for c in described)
-            is_exact = bool(named(candidates, headings.NAME)) and column_key(name) in headings.ID
+            if headings.names_among(candidates, self.language):
+                return column_key(name) in headings.ID or _are_slugs(column)
+            # In a codebook, the "code" is the name, and it is written as one.
+            is_alone = not any(self.free[c].kind == "phrase" for c in candidates if c != name)
             return (
-                is_exact
-                or (has_names and column.mean_words < 1.5 and column.variety == 1)
-                or (is_capitals and is_short)
+                has_names
+                and _are_slugs(column)
+                and (not is_alone or "".join(column.cells).isupper())
             )
 
         return list(filter(is_id, dict.fromkeys(hinted + candidates)))
@@ -265,6 +273,10 @@ class _Decision:
         elif depths and not hinted and len(self.columns[depths[0]].cells) > 3:
             question = f"does the column '{depths[0]}' hold each row's depth?"
             raise self.draft.ask(question, f'--depth-column "{depths[0]}" or --flat')
+
+
+def _are_slugs(column: Profile) -> bool:
+    return all(" " not in cell and cell in (cell.lower(), cell.upper()) for cell in column.filled)
 
 
 def _links(column: Profile) -> Profile:

@@ -29,6 +29,8 @@ def read_records(draft: Draft, records: list[Record], language: str) -> None:
     level_ids = levels.id_columns(columns, roles.levels)
     _tell(draft, columns, roles, level_ids)
     columns[""] = Profile("", [""] * len(rows))
+    if all(re.fullmatch(r"\d+\.0", id) for id in columns[roles.id].filled):  # as pandas saves them
+        columns[roles.id] = Profile(roles.id, list(map(plain, columns[roles.id].cells)))
     if roles.levels:
         entries = list(_by_levels(draft, lines, columns, roles, level_ids))
     else:
@@ -60,7 +62,8 @@ def _tell(draft: Draft, columns: dict[str, Profile], roles: Roles, level_ids: li
 def _by_levels(
     draft: Draft, lines: list[int], columns: dict[str, Profile], roles: Roles, level_ids: list[str]
 ) -> Iterator[Entry]:
-    chain = [columns[level] for level in roles.levels]
+    chain = [levels.respelt(draft, columns[level]) for level in roles.levels[:-1]]
+    chain.append(columns[roles.name])
     is_named = bool(headings.names_among([roles.name], "en")) or not headings.level_rank(roles.name)
     is_named &= len(chain) == 2
     # Where a group is written out in each of its rows, a blank cell means that there is none.
