@@ -68,7 +68,7 @@ class Choices:
         if self.given.sheets or self.reset:
             return self.given.sheets
         for choice in self.earlier:
-            names = [name for name in choice.columns.sheets if name in headers]
+            names = [name for name in headers if choice.columns.has_sheet(name)]
             shapes = (list(map(column_key, headers[name])) for name in names)
             if names and (choice.file == file or any(_is_like(choice.shape, s) for s in shapes)):
                 return names

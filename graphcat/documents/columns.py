@@ -107,7 +107,8 @@ def id_column(
     for group in ID:
         found = [name for name in named(columns, group) if not _is_no_id(profiles[name])]
         if len(found) > 1:
-            found = [name for name in found if profiles[name].is_unique] or found
+            unique = [name for name in found if profiles[name].is_unique]
+            found = list(filter(headings.names_an_id, unique)) or unique or found
         if found:
             return usual_column(file, found, [group], "id")
     free = [profiles[name] for name in columns if name not in given.names]

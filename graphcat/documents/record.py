@@ -12,6 +12,7 @@ from graphcat.errors import InputError
 
 # The properties that tie the answer to an open question to its row, and what joins them in its id.
 ROW_PROPERTY, QUESTION_PROPERTY, ANSWER_MARK = "row_id", "question", "#"
+SHEET_MARK = "/"  # between a sheet's name and an id that another sheet has too
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Columns:
             )
         if self.header_row is not None and self.header_row < 0:
             raise InputError("--header-row counts from 1.")
+
+    def has_sheet(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.sheets)
 
     @property
     def names(self) -> list[str]:

@@ -19,7 +19,8 @@ def without_remarks(table: Table) -> Iterator[Record | Problem]:
         yield from table.records
         return
     head = list(islice(table.records, HEAD))
-    columns = list(profile_columns(i[1] for i in head if not isinstance(i, Problem)).values())
+    records = (item[1] for item in head if not isinstance(item, Problem))
+    columns = list(profile_columns(filter(_is_ordinary, records)).values())
     left_out: list[Row] = []
     for item in chain(head, table.records):
         if not isinstance(item, Problem):
@@ -30,6 +31,11 @@ def without_remarks(table: Table) -> Iterator[Record | Problem]:
         yield item
     if left_out:
         table.notes.append(f"left out as totals, remarks or headings: {quoted_rows(left_out)}.")
+
+
+def _is_ordinary(record: dict[str, str]) -> bool:
+    cells = [cell for cell in record.values() if cell]
+    return len(cells) > 1 and cells != list(record) and not _TOTAL.fullmatch(cells[0][:100])
 
 
 def _is_remark(cells: Sequence[str], columns: Sequence[Profile]) -> bool:

@@ -109,7 +109,7 @@ class Rows:
                 f"--no-header, or --header-row {line} if it is the header.",
                 line,
             )
-        if self.table.sheet not in chosen.sheets:
+        if not chosen.has_sheet(self.table.sheet):
             chosen = replace(chosen, sheets=self._given.sheets)
         if not header or header.line != chosen.header_row:
             chosen = replace(chosen, header_row=self._given.header_row)

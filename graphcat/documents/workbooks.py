@@ -9,6 +9,7 @@ from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading, profiles_of
 from graphcat.documents.headings import TEXT, TITLE
 from graphcat.documents.prose import open_questions
+from graphcat.documents.record import SHEET_MARK
 from graphcat.documents.rows import Rows
 from graphcat.files.file import File, Problem, Unreadable
 from graphcat.files.ownership import is_own_table
@@ -69,11 +70,11 @@ def _choose(
     """The sheets to read; and with them the others of the same columns, whose ids may clash."""
     headers = {table.sheet: table.header.names for table in tables if table.header}
     if names := choices.sheets(origin, headers):
-        by_name = {column_key(table.sheet): table for table in tables if table.header}
-        if missing := [name for name in names if column_key(name) not in by_name]:
+        filled = {table.sheet.casefold() for table in tables if table.header}
+        if missing := [name for name in names if name.casefold() not in filled]:
             sheets = some([table.sheet for table in tables], 20)
             raise file.error(f"no sheet '{missing[0]}' with rows. The sheets are {sheets}.")
-        chosen = [table for table in tables if column_key(table.sheet) in map(column_key, names)]
+        chosen = [table for table in tables if table.sheet.casefold() in map(str.casefold, names)]
     else:
         visible = [table for table in tables if not table.hidden]
         if not visible:
@@ -155,7 +156,7 @@ def _keep_ids_apart(sheets: Sequence[Rows]) -> None:
                     differing += 1
                     clashing |= {holder, rows}
     for rows in clashing if 2 * differing > shared else ():
-        rows.sheet_prefix = f"{rows.table.sheet}/"
+        rows.sheet_prefix = rows.table.sheet + SHEET_MARK
         rows.table.notes.append(
             f"its ids begin with '{rows.sheet_prefix}', as another sheet has the same."
         )

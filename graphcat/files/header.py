@@ -1,5 +1,6 @@
 """Finds a grid's header: the row that is unlike the columns beneath it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile, zip_longest
@@ -13,6 +14,7 @@ _TYPED = ("number", "date", "code", "address")  # a heading is seldom of these k
 _HEADING_WORDS = 5  # a longer cell above prose is a heading only if it asks something
 _NEARLY_FULL = 0.75  # a row with less of the usual number of cells may be a title
 _EXTRA_ROWS = 3
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class _Evidence:
 
     @property
     def for_data(self) -> int:
+        if self.known & self.unlike:  # such as `id` above numbers, which no record holds
+            return 0
         return 2 * len(self.like) + len(self.wordy)
 
 
@@ -79,7 +83,7 @@ def find_header(
         at = _fittest(top, is_full)
         if not top or not (is_full(top[at]) or top[at].known or top[at].width > 1):
             # Prose alone leaves a doubt, as a survey's question can be a long sentence too.
-            sure = any(row.like for row in rows[len(top) :][:1])
+            sure = any(row.like and not row.for_header for row in rows[len(top) :][:1])
             return Header(0, _names([""] * width), head[: len(top)], sure=sure)
     below = rows[at + 1 : min(at + 1 + _EXTRA_ROWS, len(rows) - 1)]
     extra = [r.row for r in takewhile(lambda r: _continues(rows[at], r, columns), below)]
@@ -101,7 +105,7 @@ def _compare(
         if column.kind in _TYPED:
             if kind in ("phrase", "prose", "structure") or known:
                 found.unlike.add(at)
-            elif kind == column.kind and (kind != "code" or _begins_alike(cell, column)):
+            elif kind == column.kind and _is_alike(cell, column):
                 found.like.add(at)
             elif kind == "code" and column.kind != "code":
                 found.unlike.add(at)
@@ -115,9 +119,12 @@ def _compare(
     return found
 
 
-def _begins_alike(code: str, column: Profile) -> bool:
-    """`INC1` is like `INC2`, but the heading `Q1` is not."""
-    return any(code[0] == cell[0] or len(code) == len(cell) > 3 for cell in column.filled)
+def _is_alike(cell: str, column: Profile) -> bool:
+    """`INC1` is like `INC2`, but the heading `Q1` is not, nor a year like other figures."""
+    if _YEAR.fullmatch(cell):
+        return any(map(_YEAR.fullmatch, column.filled))
+    alike = (cell[0] == other[0] or len(cell) == len(other) > 3 for other in column.filled)
+    return column.kind != "code" or any(alike)
 
 
 def _recurs(row: Row, at: int, head: Sequence[Row]) -> bool:
@@ -137,12 +144,14 @@ def _fittest(top: Sequence[_Evidence], is_full: Callable[[_Evidence], bool]) -> 
     best = 0
     for at, row in enumerate(top):
         first = top[best]
-        if row.for_header + is_full(row) <= first.for_header + is_full(first):
+        apart = at > 0 and _is_apart(top[at - 1].row, row.row) and row.width >= first.width
+        gain = row.for_header + is_full(row) - first.for_header - is_full(first)
+        # Several lines and then a gap are a preamble, even if one of them would do as a header.
+        if gain < 0 or (gain == 0 and not (apart and at > 1 and row.for_header > row.for_data)):
             continue
         if sum(not "".join(row.row[1][c : c + 1]) for c in first.unlike) > 1:
             continue  # it leaves columns without a heading
         named = 2 * len(row.known) >= row.width and row.for_header > 1 and not first.known
-        apart = at > 0 and _is_apart(top[at - 1].row, row.row) and row.width >= first.width
         if first.width < _NEARLY_FULL * row.width or named or apart:
             best = at
     return best

@@ -86,7 +86,7 @@ class _Grid(NamedTuple):
 def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
     grids: Iterable[_Grid]
     if file.suffix in sheets.SUFFIXES:
-        wanted = set(map(column_key, hidden or ()))
+        wanted = set(map(str.casefold, hidden or ()))
         grids = (
             _Grid(
                 replace(file, name=f"{file.name}, sheet {name}") if i else file,
@@ -96,7 +96,7 @@ def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
                 unseen,
             )
             for i, (name, unseen, rows) in enumerate(
-                sheets.read_sheets(file, lambda name: column_key(name) in wanted)
+                sheets.read_sheets(file, lambda name: name.casefold() in wanted)
             )
         )
     elif file.suffix == html_tables.SUFFIX:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graphcat.documents.finding import STANDARD_INPUT
+from graphcat.documents.record import ANSWER_MARK, SHEET_MARK
 from graphcat.identity.catalog import Catalog, Source
 from graphcat.identity.pairing import Pair, Pairing
 from graphcat.identity.records import Incoming, Sketch, Slot
@@ -160,7 +161,15 @@ class TablePlanner:
             return True
         if holder and holder.now.source not in self.renumbered:
             return False
+        if self._qualifies(row.sketch, slot.now) or self._qualifies(slot.now, row.sketch):
+            return True
         return slot.now.source in self.renumbered or slot.now.naming == "text"
+
+    def _qualifies(self, one: Sketch, other: Sketch) -> bool:
+        """Whether one is the other, with its question after its id or its sheet's name before."""
+        longer, shorter = (s.id.removeprefix(self.layout.id_prefix) for s in (one, other))
+        on_sheet = one.source == other.source and longer.endswith(SHEET_MARK + shorter)
+        return one.body == other.body and (on_sheet or longer.startswith(shorter + ANSWER_MARK))
 
     def _pair_edits(self, source: Source, holders: dict[Incoming, Slot], most: int) -> None:
         """Rows whose text was edited, and whose ids say nothing."""
