@@ -56,7 +56,8 @@ def names_an_id(heading: str) -> bool:
     """Such as `tweet_id`, `PMID`, `number` or `UT (Unique ID)`, but not `user_id`."""
     words = words_of(re.sub(r"[()\[\]]", " ", heading))
     ending = re.search(r"(?:^|\W)[A-Z]{1,3}ID$", heading) or words[-1:] in (["id"], ["uuid"])
-    return bool(ending or words == ["number"]) and not is_mentioned(heading)
+    joined = len(words) == 1 and words[0].endswith("id") and words[0][:-2] in USUAL
+    return bool(ending or joined or words == ["number"]) and not is_mentioned(heading)
 
 
 def is_mentioned(heading: str) -> bool:

@@ -44,12 +44,15 @@ def find_text(free: Sequence[Profile], usual: Profile | None, *, has_title: bool
     if len(free) == 1 and not has_title:
         return list(free)
     own = open_questions(free)
+    own = [column for column in own if not _is_short_form(column)] or own
     if len(asked := [column for column in own if is_question(column.name)]) > 1:
         return asked
     for group in range(len(TEXT)):
         called = [c for c in free if _text_rank(c) == group and c.share("phrase", "prose")]
-        if called := [c for c in called if _is_prose(c) or c in own or not (own or has_title)]:
-            return _longest(called)
+        called = [c for c in called if c in own or (not own and (_is_prose(c) or not has_title))]
+        if called:
+            longest = _longest([*called, *(c for c in own if c not in called)])
+            return [column for column in longest if column in called] or called + longest
     prose = [column for column in own if _is_prose(column) and column.kind != "structure"]
     if prose or has_title:
         return _longest(prose + [c for c in asked if c not in prose and not has_title])
@@ -91,7 +94,7 @@ def find_title(
         column
         for column in free
         if not is_question(column.name)
-        and (by_cells or words_of(column.name)[-1:] == ["name"] or _is_titled(column, text))
+        and (by_cells or words_of(column.name)[-1:] == ["name"] or _is_titled(column))
         and column.kind in ("phrase", "prose")
         and column.variety > 0.7
         and column.mean_words < _TITLE_WORDS
@@ -102,13 +105,13 @@ def find_title(
     assert text
     fit = [column for column in fit if column.fullness > 0.7 and not is_question(text.name)]
     found = [column for column in fit if _names_a_thing(column, text, free)]
-    found += [column for column in fit if _is_short_form(column, text)]
+    found += [column for column in fit if _is_short_form(column)]
     found += [column for column in fit if by_cells and _reads_as_titles(column, text)]
     return found[0].name if found else None
 
 
-def _is_titled(column: Profile, text: Profile | None) -> bool:
-    return rank(column.name, TITLE[:2]) is not None or bool(text and _is_short_form(column, text))
+def _is_titled(column: Profile) -> bool:
+    return rank(column.name, TITLE[:2]) is not None or _is_short_form(column)
 
 
 def _is_own(column: Profile, text: Profile | None, free: Sequence[Profile]) -> bool:
@@ -120,9 +123,8 @@ def _is_own(column: Profile, text: Profile | None, free: Sequence[Profile]) -> b
     return any(described) or (not is_mentioned(column.name) and column.fullness > 0.5)
 
 
-def _is_short_form(column: Profile, text: Profile) -> bool:
-    words = words_of(column.name)
-    return words[-2:-1] == ["short"] and words[-1:] == words_of(text.name)[-1:]
+def _is_short_form(column: Profile) -> bool:
+    return words_of(column.name)[-2:-1] == ["short"] and rank(column.name, TEXT) is not None
 
 
 def _names_a_thing(column: Profile, text: Profile, free: Sequence[Profile]) -> bool:

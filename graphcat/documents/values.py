@@ -21,10 +21,10 @@ _CODE_COLUMN = re.compile(
 
 def _number(point: str, thousands: str, cell: str) -> int | float:
     digits = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{thousands} \u202f]\d{{3}}){{1,4}}"
-    if not re.fullmatch(rf"-?(?:{digits})(?:[{point}]\d+(?:[eE][-+]?\d\d?)?)?", cell):
+    if not re.fullmatch(rf"-?(?:{digits})(?:[{point}]\d+(?:[eE][-+]?\d\d?)?|[eE][-+]\d\d)?", cell):
         raise ValueError(cell)
     plain = re.sub(rf"[{thousands} \u202f]", "", cell).replace(point, ".")
-    return float(plain) if "." in plain else int(plain)
+    return int(plain) if plain.lstrip("-").isdigit() else float(plain)
 
 
 def _iso_date(cell: str) -> date:

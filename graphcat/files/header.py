@@ -172,7 +172,7 @@ def _continues(header: _Evidence, row: _Evidence, columns: Sequence[Profile]) ->
     subdivides = any(lower and not upper for upper, lower in pairs[1:])
     if row.unlike:
         return len(row.unlike) + repeated + subdivides + bool(blank and not row.wordy) > 1
-    return bool(blank) and (subdivides or (len(blank) > 1 and not row.wordy and not row.like))
+    return bool(blank) and (subdivides or (len(blank) > 1 + len(row.like) and not row.wordy))
 
 
 def _letters(cell: str) -> str:
