@@ -9,6 +9,10 @@ class InputError(GraphcatError):
     """A file, id, category or option cannot be used as given."""
 
 
+class NotFound(InputError):
+    """No document, taxonomy or job has that id or name."""
+
+
 class ServerError(GraphcatError):
     """Neo4j cannot be fetched, started, reached or used."""
 

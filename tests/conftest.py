@@ -4,10 +4,16 @@ import csv
 import json
 import os
 import shutil
+import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
+import httpx2
 import pytest
+from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
 from graphcat import Progress, Workspace
@@ -17,6 +23,7 @@ from graphcat.local_neo4j.local import LocalServer
 from graphcat.store.database import Database
 
 ROOT = Path(__file__).parents[1]
+TOKEN = "a-token-for-tests"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -112,6 +119,67 @@ def cli():
     return invoke
 
 
+@pytest.fixture
+def served(ws):
+    """The service on a free port, in this process. Gives its address, and a client with the token."""
+    from graphcat.web.service import listening
+    from graphcat.web.service.app import create_app
+
+    ws.create()
+    with listening.listen("127.0.0.1", 0) as listener:
+        server, address = (
+            listening.server_for(create_app(ws, TOKEN)),
+            listening.address_of(listener),
+        )
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        headers = {"authorization": f"Bearer {TOKEN}"}
+        with httpx2.Client(
+            base_url=address, headers=headers, timeout=60, trust_env=False
+        ) as client:
+            yield SimpleNamespace(address=address, link=f"{address}/?token={TOKEN}", client=client)
+        server.should_exit = True
+        thread.join()
+
+
+def finished(client, reply):
+    """The job that a request has started, once it has ended."""
+    assert reply.status_code == 202, reply.text
+    job = reply.json()
+    while job["state"] in ("waiting", "running"):
+        time.sleep(0.05)
+        job = client.get(f"/api/jobs/{job['id']}").json()
+    return job
+
+
+@pytest.fixture
+def page():
+    names = (
+        os.environ.get("GRAPHCAT_TEST_BROWSER", "chromium"),
+        "chromium-browser",
+        "google-chrome",
+    )
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on PATH; GRAPHCAT_TEST_BROWSER can name it")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(60_000)
+        page.outside = []
+
+        def keep_local(route):
+            if urlsplit(route.request.url).hostname in ("127.0.0.1", None):
+                route.continue_()
+            else:
+                page.outside.append(route.request.url)
+                route.abort()
+
+        page.route("**/*", keep_local)
+        yield page
+        browser.close()
+
+
 def write(name, content, encoding="utf-8"):
     """Text, bytes, or a list of records as JSON Lines."""
     if isinstance(content, list):
@@ -145,9 +213,10 @@ def tags_of(workspace, **options):
 def graph_of(workspace):
     """Every node and edge, in an order and a form that do not depend on history."""
     name = "[labels({0}), {0}.taxonomy, coalesce({0}.id, {0}.key, {0}.name, {0}.kind), {0}.part]"
-    # `residue` describes the store's files, and not the graph.
+    # These describe the store's files and its past, and not the graph.
+    history = ["residue", "gc_documents", "gc_tags", "gc_answers"]
     nodes = workspace.query(
-        "MATCH (n) RETURN labels(n), [k IN keys(n) WHERE k <> 'residue' | [k, n[k]]] AS properties"
+        f"MATCH (n) RETURN labels(n), [k IN keys(n) WHERE NOT k IN {history} | [k, n[k]]] AS properties"
     )
     edges = workspace.query(
         f"MATCH (a)-[r]->(b) RETURN {name.format('a')}, type(r), {name.format('b')}, "

@@ -1,42 +1,12 @@
 """Neo4j Browser and the report, in real Chromium."""
 
-import os
-import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from conftest import write
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from graphcat import Workspace
-
-
-@pytest.fixture
-def page():
-    names = (
-        os.environ.get("GRAPHCAT_TEST_BROWSER", "chromium"),
-        "chromium-browser",
-        "google-chrome",
-    )
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path and not os.environ.get("CI"):
-        pytest.skip("Chromium is not on PATH; GRAPHCAT_TEST_BROWSER can name it")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(60_000)
-        page.outside = []
-
-        def keep_local(route):
-            if urlsplit(route.request.url).hostname in ("127.0.0.1", None):
-                route.continue_()
-            else:
-                page.outside.append(route.request.url)
-                route.abort()
-
-        page.route("**/*", keep_local)
-        yield page
-        browser.close()
 
 
 def test_browse_draws_one_documents_network_in_our_colours(launched, page):

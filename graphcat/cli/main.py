@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from graphcat import __version__
-from graphcat.cli import checking, db, flags, graph, results, tagging, taxonomy
+from graphcat.cli import checking, db, flags, graph, results, serving, tagging, taxonomy
 from graphcat.cli.groups import with_groups
 from graphcat.cli.terminal import say, show
 from graphcat.errors import GraphcatError
@@ -73,7 +73,7 @@ app = _group(
         results.report,
         results.status,
     ),
-    *(graph.query, graph.browse),
+    *(serving.serve, graph.query, graph.browse),
 )
 app.add_typer(
     _group(

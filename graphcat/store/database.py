@@ -2,10 +2,11 @@
 
 import logging
 import re
+import secrets
 from asyncio import CancelledError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -47,6 +48,10 @@ class Transaction:
         if edges := self.run(name, **parameters)[0]["edges"]:
             self.run("drop_edges", edges=edges, own=OWN_PROPERTIES)
         return len(edges)
+
+    def revise(self, part: Literal["documents", "tags", "answers"]) -> None:
+        """Tell processes that keep a copy of this part of the store that it has changed."""
+        self.run("set_marker", properties={f"gc_{part}": secrets.token_hex(8)})
 
     def reattach(self) -> None:
         """Give users' properties back to edges that were dropped and have been made again."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphcat.batches import batched
 from graphcat.documents import Document
-from graphcat.errors import InputError
+from graphcat.errors import NotFound
 from graphcat.progress import some
 from graphcat.store.database import Database, Transaction
 
@@ -42,7 +42,7 @@ def existing(db: Database, wanted: Iterable[str]) -> dict[str, str]:
 def require(db: Database, wanted: Sequence[str]) -> None:
     found = existing(db, wanted)
     if missing := [f"'{id}'" for id in wanted if id not in found]:
-        raise InputError(f"No document has the id {some(missing)}. `graphcat export` lists them.")
+        raise NotFound(f"No document has the id {some(missing)}. `graphcat export` lists them.")
 
 
 def by_id(db: Database, wanted: Sequence[str]) -> list[Document]:
@@ -77,6 +77,7 @@ def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
         drop_edges(tx, ids, corrections=True)
         tx.run("remove_documents", ids=ids)
         tx.run("note_removal", ids=ids)
+        tx.revise("documents")
 
     for batch in batched(doomed, weight=lambda document: document[1]):
         db.transact(partial(work, ids=[id for id, _ in batch]))

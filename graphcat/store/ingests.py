@@ -68,6 +68,7 @@ def _weight(write: Write) -> int:
 
 
 def _write(tx: Transaction, writes: Sequence[Write], spool: Spool) -> None:
+    tx.revise("documents")
     known = [(write.before, write) for write in writes if write.before]
     retexted = [(old.id, write) for old, write in known if old.hash != write.after.hash]
     for corrections in (False, True):

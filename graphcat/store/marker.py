@@ -19,6 +19,10 @@ class Marker:
     ingesting: Sequence[str] = ()  # paths whose ingest has not ended
     tables: str | None = None  # the remembered choices of columns
     refreshed: int = 0  # how often a source's replies were forgotten
+    # Revisions: each is a new random value whenever that part of the store has changed.
+    gc_documents: str = ""  # their ids, texts or columns
+    gc_tags: str = ""  # the taxonomies or the computed tags; an answer alone does not change it
+    gc_answers: str = ""  # the corrections, and with them those documents' tags
 
 
 def read_marker(db: Database) -> Marker | None:

@@ -75,6 +75,7 @@ def write_scored(
         prefix = mark_prefix(taxonomy.name, stamp)
         rows = [{"id": id, "marks": [f"{prefix}\t{path}"]} for id, path in first.items()]
         tx.run("mark_scored", prefix=mark_prefix(taxonomy.name), rows=rows)
+        tx.revise("tags")
         return first
 
     return db.transact(work)
@@ -130,6 +131,8 @@ def set_corrections(tx: Transaction, taxonomy: Taxonomy, changed: Mapping[str, C
         for category in (*c.about, *c.not_about)
     ]
     tx.run("write_corrections", taxonomy=name, rows=rows)
+    if changed:
+        tx.revise("answers")
     current = map(_result, tx.run("read_results", **_asking(name, ids)))
     _replace(tx, name, {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current})
 

@@ -7,7 +7,7 @@ from graphlib import CycleError
 
 from graphcat.batches import batched
 from graphcat.corrections import Correction
-from graphcat.errors import InputError
+from graphcat.errors import InputError, NotFound
 from graphcat.options import Options, is_remote
 from graphcat.store import checks, documents, tags
 from graphcat.store.database import Database, Row, Transaction
@@ -59,7 +59,9 @@ def choose(db: Database, name: str | None) -> Stored:
     if name in found or (name is None and len(found) == 1):
         return found[name or min(found)]
     cause = f"There is no taxonomy '{name}'" if name else "There are several taxonomies"
-    raise InputError(f"{cause}. Give --taxonomy one of: {', '.join(found)}.")
+    raise (NotFound if name else InputError)(
+        f"{cause}. Give --taxonomy one of: {', '.join(found)}."
+    )
 
 
 def load(db: Database, name: str) -> Taxonomy:
@@ -160,6 +162,7 @@ def save(
             saved = replace(options, exclude=excluded).as_json()
             tx.run("set_taxonomy", taxonomy=name, properties={"gc_options": saved})
         tx.reattach()
+        tx.revise("tags")
 
     options = listed(db)[name].options if old.ids else None
     if leaving:
@@ -201,6 +204,7 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
     def work(tx: Transaction) -> None:
         _remove_categories(tx, name, taxonomy.ids)
         tx.run("remove_taxonomy", taxonomy=name)
+        tx.revise("tags")
 
     for ids in batched(documents.ids(db), 5000):
         rows = [{"id": id, "marks": []} for id in ids]

@@ -33,6 +33,7 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.text.language import Language, language_code
 from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
+from graphcat.workspace.outline import Outline, outline
 from graphcat.workspace.queries import Login
 from graphcat.workspace.status import Status, status
 
@@ -76,6 +77,14 @@ class Workspace:
 
     def close(self) -> None:
         self._connection.close()
+
+    def create(self) -> None:
+        """Make the workspace, if it does not exist yet."""
+        self._open(create=True)
+
+    def opener(self) -> Callable[..., Workspace]:
+        """Opens this workspace again, also in another process. It takes `progress`."""
+        return partial(Workspace, self._connection.home, uri=self._connection.uri)
 
     @cached_property
     def _taggers(self) -> Taggers:
@@ -462,6 +471,10 @@ class Workspace:
 
     def status(self) -> Status:
         return status(self._open())
+
+    def outline(self) -> Outline:
+        """Less than `status`, and quick enough to ask every second."""
+        return outline(self._open())
 
     def query(
         self,

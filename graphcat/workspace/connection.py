@@ -21,6 +21,7 @@ class Connection:
         # NEO4J_URI is never followed: it is often set for another project.
         self.uri = uri or (None if home else os.environ.get("GRAPHCAT_URI"))
         folder = Path(home or os.environ.get("GRAPHCAT_HOME") or ".graphcat").expanduser()
+        self.home = None if self.uri else folder.resolve()
         self._server = LocalServer(folder, progress)
         self.user = os.environ.get("NEO4J_USERNAME", "neo4j") if self.uri else "neo4j"
         self.base = Path.cwd() if self.uri else self._server.workspace.parent

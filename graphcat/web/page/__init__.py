@@ -1,0 +1,1 @@
+"""The page: static files, which need no build step."""

@@ -1,0 +1,53 @@
+"""Puts the API, the page and their guard together."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from graphcat import __version__
+from graphcat.web import page
+from graphcat.web.service.guard import Guard
+from graphcat.web.service.jobs import Jobs
+from graphcat.web.service.problems import handle_failures
+from graphcat.web.service.routes import status, tagging, taxonomies
+from graphcat.web.service.state import Service
+from graphcat.workspace import Workspace
+
+_PAGE = Path(page.__file__).parent
+
+
+def create_app(workspace: Workspace, token: str, hosts: Iterable[str] = ()) -> FastAPI:
+    service = Service(workspace, Jobs(workspace.opener()))
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.jobs.close()
+
+    app = FastAPI(
+        title="graphcat",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # these two pages load their scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.service = service
+    app.add_middleware(Guard, token=token, hosts=hosts)
+    handle_failures(app)
+    app.include_router(status.router)
+    app.include_router(tagging.router)
+    app.include_router(taxonomies.router)
+    app.mount("/page", StaticFiles(directory=_PAGE))
+
+    @app.get("/", include_in_schema=False)
+    async def front() -> FileResponse:
+        return FileResponse(_PAGE / "index.html")
+
+    return app
