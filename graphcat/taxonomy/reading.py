@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphcat import limits
+from graphcat.errors import InputError
 from graphcat.files import sheets
 from graphcat.files.file import File
 from graphcat.files.tables import GRID_SUFFIXES
@@ -39,6 +41,18 @@ def as_taxonomy(given: TaxonomyLike, language: str = "en") -> Taxonomy:
         ) from error
     nested.read_nested(draft, data, language)
     return draft.finish("topics", language)
+
+
+def read_text(
+    text: str, format: str = "txt", language: str = "en", layout: Layout | None = None
+) -> Taxonomy:
+    """Reads the text as a file whose name ends in `format` would be read."""
+    if not re.fullmatch(r"[a-z0-9]{1,10}", format):
+        raise InputError(f"'{format}' is no format. Give a file's ending, such as txt or csv.")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"topics.{format}")
+        path.write_text(text, "utf-8", errors="ignore")
+        return read_taxonomy(File(path, "The list", "utf-8"), "topics", language, layout)
 
 
 def read_taxonomy(

@@ -199,6 +199,32 @@ class Workspace:
             self._open(language=language)
         return changes
 
+    def put_taxonomy(
+        self,
+        name: str,
+        given: str | Sequence[str],
+        *,
+        format: str = "txt",
+        layout: Layout | None = None,
+        move: Sequence[str] = (),
+        replace: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+    ) -> Changes:
+        """`add_taxonomy` without a file: from a list of paths, or a text in any `format`."""
+        from graphcat.taxonomy.reading import as_taxonomy, read_text
+        from graphcat.workspace.taxonomies import add_taxonomy
+
+        db = self._open(create=True)
+        known = marker.marker_of(db)
+        code = known.language or known.detected or "en"
+        is_text = isinstance(given, str)
+        new = read_text(str(given), format, code, layout) if is_text else as_taxonomy(given, code)
+        new.name = name
+        return add_taxonomy(
+            db, new, None, move, self._progress, replace=replace, force=force, dry_run=dry_run
+        )
+
     def taxonomies(self) -> list[TaxonomyRecord]:
         return self.status().taxonomies
 

@@ -25,11 +25,11 @@ def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: 
         if (row.place, row.file) == source:
             return name
     for name, row in stored.items():
-        is_gone = not (base / row.file).exists()
+        is_gone = not (base / row.file).is_file()
         if (is_gone or tags.corrections(db, name)) and are_related(taxonomies.load(db, name), new):
             raise WouldLoseWork(
-                f"{source[1]} looks like an edit of the taxonomy '{name}' from {row.file}. "
-                f"If it is, add --name {shlex.quote(name)}. "
+                f"{source[1]} looks like an edit of the taxonomy '{name}' from "
+                f"{row.file or 'the page'}. If it is, add --name {shlex.quote(name)}. "
                 f"To keep both, add --name {shlex.quote(new.name)}."
             )
     return new.name
@@ -38,7 +38,7 @@ def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: 
 def add_taxonomy(
     db: Database,
     new: Taxonomy,
-    source: tuple[str, str],
+    source: tuple[str, str] | None,
     moves: Sequence[str],
     progress: Progress,
     *,
@@ -46,16 +46,22 @@ def add_taxonomy(
     force: bool,
     dry_run: bool = False,
 ) -> Changes:
-    """`source` is the place that the file is named from, and its name."""
+    """`source` is the place that the file is named from, and its name. A text has none."""
     with nullcontext() if dry_run else lease(db, "taxonomy add", progress):
         stored = taxonomies.listed(db).get(new.name)
         old = taxonomies.load(db, new.name)
         is_elsewhere = bool(stored and (stored.place, stored.file) != source)
         if stored and is_elsewhere and not replace and not are_related(old, new):
+            if not source:
+                raise WouldLoseWork(
+                    f"There is a list '{new.name}' already, which has little in common with this "
+                    "one. Give this one another name, or replace that one."
+                )
             where = " in another folder" * (stored.file == source[1])
             raise InputError(
                 f"{source[1]} has little in common with the taxonomy '{new.name}' from "
-                f"{stored.file}{where}. Keep both with --name, or overwrite it with --replace."
+                f"{stored.file or 'the page'}{where}. "
+                "Keep both with --name, or overwrite it with --replace."
             )
         targets, changes = successors(old, new, moves), compare(old, new)
 
@@ -66,6 +72,7 @@ def add_taxonomy(
         if dry_run:
             check(tags.corrections(db, new.name))
         elif changes.any or moves or not stored or is_elsewhere:
+            source = source or ((stored.place, stored.file) if stored else ("", ""))
             taxonomies.save(db, old, new, source, targets, check)
             keywords.sweep(db)
         return changes
