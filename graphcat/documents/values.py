@@ -4,10 +4,10 @@ import json
 import math
 import re
 from collections.abc import Callable
-from datetime import UTC, date, datetime
 from functools import partial
 from typing import Any
 
+from graphcat.documents.dates import read_date
 from graphcat.files.file import tidy
 from graphcat.files.profiles import MISSING
 
@@ -27,32 +27,7 @@ def _number(point: str, thousands: str, cell: str) -> int | float:
     return int(plain) if plain.lstrip("-").isdigit() else float(plain)
 
 
-def _iso_date(cell: str) -> date:
-    if not re.match(r"\d{4}-\d\d-\d\d", cell):
-        raise ValueError(cell)
-    if len(cell) == 10:
-        return date.fromisoformat(cell)
-    moment = datetime.fromisoformat(cell)
-    return moment.astimezone(UTC) if moment.tzinfo else moment
-
-
-def _written_date(pattern: str, cell: str) -> date:
-    if cell.count(":") > 2:  # each colon would lengthen the pattern, which is slow to compile
-        raise ValueError(cell)
-    if ":" not in cell:
-        return datetime.strptime(cell, pattern).date()
-    seconds = ":%S" * (cell.count(":") - 1)
-    clock = f" %I:%M{seconds} %p" if cell[-1] in "mM" else f" %H:%M{seconds}"
-    return datetime.strptime(cell, pattern + clock)
-
-
-_PATTERNS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y")
-_WORDED = ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y", "%d/%b/%Y")
-_WORDED_SHORT = ("%d-%b-%y", "%d/%b/%y")
-_DATES: list[_Reading] = [
-    _iso_date,
-    *(partial(_written_date, p) for p in _PATTERNS + _WORDED + _WORDED_SHORT),
-]
+_DATES: list[_Reading] = [partial(read_date, day_first=first) for first in (True, False)]
 _NUMBERS: list[_Reading] = [partial(_number, ".", ","), partial(_number, ",", ".")]
 
 
@@ -73,7 +48,7 @@ class ColumnType:
         for reading in self._readings:
             try:
                 results[reading] = reading(value)
-            except (ValueError, OverflowError, re.error):
+            except (ValueError, OverflowError):
                 continue
         self._readings = list(results)
         if len(results) < 2:
