@@ -1,6 +1,6 @@
 """The store as an ingest would leave it. Only the documents that matter are fetched."""
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -35,6 +35,7 @@ class Catalog:
         self._fetched: set[str] = set()
         self._counts: dict[Source, int] = {}
         self._numbers = Counter[str]()
+        self._ahead: dict[str, Content] = {}
 
     def fetch(self, by: str, values: Iterable[str]) -> None:
         fresh = sorted(set(values) - self._asked[by])
@@ -105,11 +106,16 @@ class Catalog:
         place, file = source
         return place == self.place and file != STANDARD_INPUT and not is_present(self.base / file)
 
+    def read_ahead(self, slots: Iterable[Slot]) -> None:
+        """Fetches in one go what many small tables would each ask for."""
+        ids = [slot.stored.id for slot in slots if slot.stored]
+        self._ahead = self.stored.contents(ids) if ids else {}
+
     def contents(self, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Content | None, Content]]:
         """Each document as it is stored, and as planned."""
         for batch in batched(slots, weight=lambda s: s.stored.bytes if s.stored else 0):
-            ids = [slot.stored.id for slot in batch if slot.stored]
-            found = self.stored.contents(ids) if ids else {}
+            ids = [s.stored.id for s in batch if s.stored and s.stored.id not in self._ahead]
+            found = ChainMap(self.stored.contents(ids) if ids else {}, self._ahead)
             for slot in batch:
                 before = after = found[slot.stored.id] if slot.stored else None
                 for row in slot.updates:

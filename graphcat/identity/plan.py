@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 
+from graphcat.batches import batched
 from graphcat.documents import Document
 from graphcat.errors import WouldLoseWork
 from graphcat.identity.catalog import Catalog, is_under
@@ -53,10 +54,23 @@ def plan_ingest(
     plan = Plan()
     if files := [row for row in rows if not row.layout]:
         plan_files(catalog, files, roots, consent)
-    for _, table in groupby((row for row in rows if row.layout), lambda row: row.layout):
-        plan.unmatched += TablePlanner(catalog, list(table), consent).plan()
+    tables = (list(t) for _, t in groupby((r for r in rows if r.layout), lambda row: row.layout))
+    with_rivals = ((table, _rivals(catalog, table)) for table in tables)
+    for batch in batched(with_rivals, weight=lambda pair: sum(s.now.bytes for s in pair[1])):
+        catalog.read_ahead(slot for _, rivals in batch for slot in rivals)
+        for table, _ in batch:
+            plan.unmatched += TablePlanner(catalog, table, consent).plan()
     _settle(catalog, plan, consent)
     return plan
+
+
+def _rivals(catalog: Catalog, table: Sequence[Incoming]) -> list[Slot]:
+    """The documents that a table of one changed row will be compared with."""
+    if table[1:] or _is_known(catalog, table[0]):
+        return []
+    sketch = table[0].sketch
+    holder = [catalog.by_id[sketch.id]] if sketch.id in catalog.by_id else []
+    return holder or list(islice(catalog.by_source[sketch.source], 1))
 
 
 def _is_known(catalog: Catalog, row: Incoming) -> bool:
