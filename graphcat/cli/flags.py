@@ -92,6 +92,7 @@ TextColumn = Annotated[Texts, _option("A column of text. Repeatable.", "COLUMN")
 FileColumn = Annotated[Text, _option("A column that names each row's file.", "COLUMN")]
 IdPrefix = Annotated[str, _option("Put this before every id.", "TEXT")]
 Encoding = Annotated[Text, _option("Of the text files, such as windows-1251 [detected].", "NAME")]
+Records = Annotated[Text, _option("Where a JSON file holds them, such as data.items.", "PATH")]
 LabelColumn = Annotated[Text, _option("The column of labels, several to a cell.", "COLUMN")]
 
 MethodFlag = Annotated[Method | None, _option("How to classify [adaptive].", None, "--method")]

@@ -41,6 +41,7 @@ def _columns(
     question_column: flags.QuestionColumn = None,
     file_column: flags.FileColumn = None,
     id_prefix: flags.IdPrefix = "",
+    records: flags.Records = None,
     sheet: flags.Sheet = None,
     header_row: flags.HeaderRow = None,
     no_header: flags.NoHeader = False,
@@ -60,6 +61,7 @@ def _columns(
         questions=question_column or (),
         header_row=0 if no_header else header_row,
         sheets=sheet or (),
+        records=records,
     )
 
 

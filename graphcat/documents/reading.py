@@ -1,7 +1,7 @@
 """Picks the reader for a file of documents."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,18 +34,6 @@ def nothing_read(paths: Sequence[str | Path], skipped: Sequence[Problem]) -> Inp
         return InputError(f"No documents found in {some(list(map(str, paths)))}. Check the path.")
     more = f" ({counted(len(skipped) - 1, 'more problem')})" if skipped[1:] else ""
     return InputError(f"{skipped[0]}{more}")
-
-
-def read_texts(
-    files: Iterable[File | Problem], choices: Choices, base: Path, skipped: list[Problem]
-) -> Iterator[Document]:
-    """The documents that are not blank. What cannot be read is added to `skipped`."""
-    for file in files:
-        for item in [file] if isinstance(file, Problem) else read_documents(file, choices, base):
-            if isinstance(item, Problem):
-                skipped.append(item)
-            elif not item.is_blank:
-                yield item
 
 
 def read_documents(

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from graphcat import limits
 from graphcat.digests import digest
+from graphcat.documents.outline import Outline
 from graphcat.errors import InputError
 
 # The properties that tie the answer to an open question to its row, and what joins them in its id.
@@ -29,6 +30,7 @@ class Columns:
     questions: Sequence[str] = ()  # each of these columns gives a document of its own
     header_row: int | None = None  # counted from 1; 0 says that there is no header
     sheets: Sequence[str] = ()
+    records: str | None = None  # the path to them, in a JSON file
 
     def __post_init__(self) -> None:
         if self.questions and (self.text or self.file or self.only):
@@ -72,6 +74,7 @@ class Layout:
     adds_columns: bool = False  # to stored documents
     text_is_stated: bool = False  # the user named the text's columns in this command
     id_prefix: str = ""
+    outline: Outline | None = None
 
 
 @dataclass

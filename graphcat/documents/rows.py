@@ -16,8 +16,10 @@ from urllib.parse import unquote
 from graphcat import limits
 from graphcat.digests import digest
 from graphcat.documents.choices import Choices, as_flags
-from graphcat.documents.columns import cell_text, could_be_text, find_roles, id_column, profiles_of
+from graphcat.documents.columns import cell_text, could_be_text, profiles_of
 from graphcat.documents.finding import refuse_private
+from graphcat.documents.nested_roles import RoleFinder
+from graphcat.documents.outline import Outline
 from graphcat.documents.prose import open_questions
 from graphcat.documents.record import (
     ANSWER_MARK,
@@ -55,9 +57,10 @@ class Rows:
         self.profiles = profiles_of(self._spooled(table))
         self._chosen = chosen = self._choose(choices)
         self._prefix = chosen.id_prefix
-        id = id_column(self.file, list(self.types), chosen, self.profiles, self._is_key)
+        self._finder = RoleFinder(table, self.profiles, chosen)
+        id = self._finder.id_column(self._is_key)
         only = chosen.only or self._adds_columns(id, choices)
-        self.roles = find_roles(self.file, self.profiles, replace(chosen, only=only), id)
+        self.roles = self._finder.roles(id, only=only)
         ties = (ROW_PROPERTY, QUESTION_PROPERTY) if self.roles.questions else ()
         self._properties = {c: f"column_{c}" if c in ties else property_name(c) for c in self.types}
         self.has_text = bool(self.roles.text or self.roles.file or self.roles.questions)
@@ -68,6 +71,7 @@ class Rows:
             adds_columns=only,
             text_is_stated=bool(self._given.text or self._given.file or self._given.questions),
             id_prefix=self._prefix,
+            outline=Outline.of(table, self.roles, self._properties),
         )
         choices.text_columns.update(map(column_key, (*self.roles.text, *self.roles.questions)))
 
@@ -126,7 +130,7 @@ class Rows:
         """Whether its ids are those of stored documents, and no column holds their text."""
         if not id or self._chosen.text or self._chosen.file or self._chosen.questions:
             return False
-        title = find_roles(self.file, self.profiles, replace(self._chosen, only=True), id).title
+        title = self._finder.roles(id, only=True).title
         others = [column for name, column in self.profiles.items() if name not in (id, title)]
         if any(column_key(c.name) in choices.text_columns or could_be_text(c) for c in others):
             return False

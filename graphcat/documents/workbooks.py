@@ -34,6 +34,8 @@ def read_rows(
             lambda key: is_heading(key, stated),
             lambda head: choices.header_row(origin, head),
             choices.sheet_names,
+            records=choices.given.records,
+            stated=stated,
         )
     )
     chosen = alike = tables

@@ -29,6 +29,7 @@ class Table:
     typed: bool = False  # JSON says which values are numbers; a grid does not
     header: Header | None = None  # only a grid has one
     notes: list[str] = field(default_factory=list)  # what was left out, for the user to see
+    role_name: Callable[[str], str | None] = str  # see `json_fields.Fields.role_name`
     sheet: str = ""  # its name, in a workbook
     hidden: bool = False
 
@@ -48,15 +49,18 @@ def read_tables(
     is_heading: Callable[[str], bool],
     header_row: HeaderRow = lambda head: None,
     hidden: Collection[str] | None = None,
+    *,
+    records: str | None = None,
+    stated: Collection[str] = (),
 ) -> Iterator[Table]:
     """One table, or one a sheet. `is_heading` knows the usual names of columns.
 
     With `hidden`, hidden sheets are listed too, but only those that it names have records.
     """
     if file.suffix in JSON_SUFFIXES:
-        from graphcat.files.json_records import json_records  # it builds on this module
+        from graphcat.files.json_records import json_table  # it builds on this module
 
-        yield Table(file, json_records(file), typed=True)
+        yield json_table(file, is_heading, records, stated, header_row)
         return
     if file.suffix in references.SUFFIXES:
         yield Table(file, references.read_references(file))

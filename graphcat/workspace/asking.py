@@ -41,7 +41,8 @@ def suggest_for_files(
     tagger: StoredTagger, paths: Sequence[str | Path], choices: Choices, base: Path
 ) -> Suggested:
     from graphcat.documents.finding import find_files
-    from graphcat.documents.reading import nothing_read, read_texts
+    from graphcat.documents.many import read_texts
+    from graphcat.documents.reading import nothing_read
 
     skipped: list[Problem] = []
     with find_files(paths, choices.given) as files, tagger.progress.step("Tagging"):

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from graphcat.corrections import Edit
 from graphcat.documents import Columns
 from graphcat.documents.columns import cell_text
 from graphcat.documents.labels import Labelled, read_labels
 from graphcat.errors import InputError
-from graphcat.files.file import File
 from graphcat.files.formulas import unguard
 from graphcat.files.ownership import REVIEW_COLUMNS, note_applied
 from graphcat.identity.likeness import Likeness
@@ -80,10 +79,10 @@ def correct_from(
     """`action` is what the label column means: replace, add, refuse or undo."""
     labels = Labels(taxonomy)
     choices = stored_choices(db, columns)
-    file: Any = File.at(path, columns.encoding)
-    rows = labels.known(
-        db, read_labels(file, label_column, choices, optional=action == "undo", actions=True)
+    found = read_labels(
+        path, label_column, choices, taxonomy, optional=action == "undo", actions=True
     )
+    rows = labels.known(db, found)
     others = _about_other_texts(db, rows)
     replaced: dict[str, list[str]] = {}
     edits = []

@@ -8,7 +8,8 @@ from pathlib import Path
 from graphcat.documents import Columns, Document
 from graphcat.documents.choices import Choices
 from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name, require_paths
-from graphcat.documents.reading import nothing_read, origin_of, read_documents
+from graphcat.documents.many import read_files
+from graphcat.documents.reading import nothing_read, origin_of
 from graphcat.errors import WouldLoseWork
 from graphcat.files.file import File, Problem, in_encoding
 from graphcat.identity.catalog import Catalog, is_under
@@ -113,18 +114,14 @@ class _Ingest:
     def _read(self, files: Sequence[File | Problem], choices: Choices) -> list[Incoming]:
         rows = []
         with self.progress.step("Reading documents") as advance:
-            for file in files:
-                if isinstance(file, Problem):
-                    self.skipped.append(file)
-                    self.doubtful.add(relative_name(Path(file.place), self.base))
+            for file, item in read_files(files, choices, self.base, self.progress):
+                if not isinstance(item, Problem):
+                    rows.append(self._spooled(item))
+                    advance(1)
                     continue
-                for item in read_documents(file, choices, self.base, self.progress):
-                    if isinstance(item, Problem):
-                        self.skipped.append(item)
-                        self.doubtful.add(origin_of(file, self.base))
-                    else:
-                        rows.append(self._spooled(item))
-                        advance(1)
+                self.skipped.append(item)
+                unread = file or File(Path(item.place), item.place)
+                self.doubtful.add(origin_of(unread, self.base))
         return rows
 
     def _spooled(self, d: Document) -> Incoming:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from graphcat.documents import Columns
-from graphcat.documents.labels import Labelled, read_labels, references
+from graphcat.documents.label_cells import references
+from graphcat.documents.labels import Labelled, read_labels
 from graphcat.errors import InputError
-from graphcat.files.file import File, Problem
+from graphcat.files.file import Problem
 from graphcat.identity.catalog import Catalog
 from graphcat.identity.pairing import Pairing
 from graphcat.identity.records import Content, Incoming, Sketch, Spool
@@ -36,6 +37,8 @@ class Labels:
                 self.skipped.append(str(item))
             else:
                 rows.append(item)
+        self.hashes |= documents.existing(db, {row.id for row in rows if row.document})
+        rows = [replace(row, document=None) if row.id in self.hashes else row for row in rows]
         by_text = _by_text(db, [row for row in rows if row.document])
         self.skipped += [
             f"{row.place}: no document has this text."
@@ -100,7 +103,5 @@ def matched_labels(
     db: Database, taxonomy: Taxonomy, path: str | Path, label_column: str | None, columns: Columns
 ) -> Labels:
     labels = Labels(taxonomy)
-    file: Any = File.at(path, columns.encoding)
-    return labels.add(
-        labels.known(db, read_labels(file, label_column, stored_choices(db, columns)))
-    )
+    rows = read_labels(path, label_column, stored_choices(db, columns), taxonomy)
+    return labels.add(labels.known(db, rows))

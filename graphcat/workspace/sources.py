@@ -86,7 +86,8 @@ def _corpus(
     """A reference corpus, indexed once and kept apart from the documents."""
     from graphcat.documents.choices import Choices
     from graphcat.documents.finding import find_files
-    from graphcat.documents.reading import nothing_read, read_texts
+    from graphcat.documents.many import read_texts
+    from graphcat.documents.reading import nothing_read
 
     name = f"{_CORPUS}{path.resolve()}"
     slot = Slot(db, Note, name)
