@@ -15,6 +15,7 @@ __all__ = [
     "Tag",
     "Tagger",
     "Workspace",
+    "inspect",
 ]
 
 # Both libraries read these once, as they are imported. This module runs before any other of
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from graphcat.documents import Columns
     from graphcat.embedding.encoder import Embedder
     from graphcat.errors import GraphcatError
+    from graphcat.inspection import inspect
     from graphcat.options import KeywordOptions
     from graphcat.progress import Progress
     from graphcat.tagger import Tagger
@@ -43,6 +45,7 @@ _MODULES = {
     "Tag": "decision",
     "Tagger": "tagger",
     "Workspace": "workspace",
+    "inspect": "inspection",
 }
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from graphcat import __version__
-from graphcat.cli import checking, db, flags, graph, results, tagging, taxonomy
+from graphcat.cli import checking, db, flags, graph, inspecting, results, tagging, taxonomy
 from graphcat.cli.groups import with_groups
 from graphcat.cli.terminal import say, show
 from graphcat.errors import GraphcatError
@@ -64,6 +64,7 @@ app = _group(
     "Tag documents from category names alone, and keep the result in Neo4j.\n\n"
     "Begin with: graphcat run TAXONOMY DOCUMENTS",
     *(tagging.run, tagging.ingest, tagging.remove, tagging.classify, tagging.suggest),
+    inspecting.inspect,
     *(checking.explain, checking.review, checking.correct),
     *(
         results.keywords,

@@ -19,11 +19,14 @@ if TYPE_CHECKING:
 _TREE_LINES = 80
 
 
+def size_of(taxonomy: Taxonomy) -> str:
+    tops, depth = len(taxonomy.children[None]), max(taxonomy.level.values())
+    return f"{counted(len(taxonomy), 'category')}, {tops:,} at the top, {counted(depth, 'level')}"
+
+
 def tell_changes(changes: Changes) -> None:
     taxonomy = changes.taxonomy
-    tops, depth = len(taxonomy.children[None]), max(taxonomy.level.values())
-    size = f"{counted(len(taxonomy), 'category')}, {tops:,} at the top, {counted(depth, 'level')}"
-    say(f"Taxonomy '{taxonomy.name}': {size}{'' if changes.any else '; unchanged'}.")
+    say(f"Taxonomy '{taxonomy.name}': {size_of(taxonomy)}{'' if changes.any else '; unchanged'}.")
     for note in taxonomy.notes:
         say(f"  {note}")
     if changes.removed or len(changes.added) < len(taxonomy):
@@ -127,7 +130,7 @@ def _show_counts(done: Classified) -> None:
 
 def show_tree(
     taxonomy: Taxonomy,
-    counts: Mapping[str, int],
+    counts: Mapping[str, int | None],
     notes: Mapping[str, str],
     details: Mapping[str, list[str]] | None = None,
     *,
@@ -140,7 +143,7 @@ def show_tree(
             id for id in taxonomy.children[parent] if id in counts and taxonomy.parent[id] == parent
         ]
         if largest_first:
-            ids.sort(key=lambda id: -counts[id])
+            ids.sort(key=lambda id: -(counts[id] or 0))
         for id in ids:
             branch, below = ("└── ", "    ") if id == ids[-1] else ("├── ", "│   ")
             yield id, indent + branch + taxonomy[id].name, indent + below
@@ -149,6 +152,7 @@ def show_tree(
     rows = list(lines(None, ""))
     width = min(70, max((len(label) for _, label, _ in rows), default=0))
     for id, label, indent in rows:
-        show(f"{label:<{width}} {counts[id]:>7,}  {notes.get(id, '')}".rstrip())
+        count = "" if counts[id] is None else f" {counts[id]:>7,}"
+        show(f"{label:<{width}}{count}  {notes.get(id, '')}".rstrip())
         for detail in (details or {}).get(id, ()):
             show(f"{indent}  · {detail}")
