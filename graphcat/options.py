@@ -12,7 +12,7 @@ from typing import Any, TypedDict
 from graphcat.errors import InputError
 
 METHODS = ("adaptive", "flat", "levelwise", "sequence")
-MODEL_VERSION = 3  # of what is learnt; an older model is learnt again
+MODEL_VERSION = 4  # of what is learnt; an older model is learnt again
 REMEMBERED = ("model", "source", "exclude")  # these stay until they are given again, or reset
 REMOTE_SOURCE = re.compile(
     r"(mediawiki|wikipedia|searxng|searx|opensearch|elasticsearch)[:=+ ](.*)", re.IGNORECASE

@@ -8,7 +8,8 @@ import numpy as np
 from graphcat.corpus.vectors import unit
 from graphcat.documents import Document
 from graphcat.embedding.encoder import Encoder
-from graphcat.text.cleaning import own_text
+from graphcat.text.cleaning import own_body
+from graphcat.text.html import readable
 from graphcat.text.sentences import sentences
 
 OPENING = 20_000  # characters of a document that are quoted from
@@ -25,9 +26,9 @@ class Quote(TypedDict):
 
 
 def quotable(document: Document) -> list[str]:
-    """The author's own sentences, just as they stand in the text."""
-    written = " ".join(f"{document.title} {document.text}".split())
-    own = sentences(own_text("", document.text or document.title))
+    """The author's own sentences, just as they stand in the text, less its markup."""
+    written = " ".join(f"{readable(document.title)} {readable(document.text)}".split())
+    own = sentences(own_body(document.title, document.text or document.title))
     own = own[:-1] if len(document.text) >= OPENING else own  # the last may be cut short
     found = [s for s in own if len(s.encode()) <= _LONGEST and s in written]
     found = [s for s in found if len(s.encode()) >= _SHORTEST] or found[:1]

@@ -57,7 +57,7 @@ def test_a_huge_character_reference_does_not_stop_classify(ws):
 
 
 def test_a_text_that_cannot_be_cleaned_is_read_as_it_is(monkeypatch):
-    monkeypatch.setattr(cleaning.html, "unescape", int)
+    monkeypatch.setattr(cleaning, "readable", int)
     assert own_text("Tea", "<p>green") == "Tea\n\n<p>green"
 
 

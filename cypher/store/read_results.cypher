@@ -1,6 +1,8 @@
 UNWIND $ids AS id
 MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
-RETURN id, d.title AS title, left(d.text, $opening) AS opening,
+RETURN id, d.title AS title,
+  // Markup can fill the opening, and is left out of it afterwards.
+  left(d.text, CASE WHEN left(d.text, $opening) CONTAINS '<' THEN 20000 ELSE $opening END) AS opening,
   [key IN d.gc_columns | [key, d[key]]] AS fields,
   any(mark IN coalesce(d.gc_scored, []) WHERE mark STARTS WITH $prefix) AS scored,
   [(d)-[:GUESS {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy | c.id][0] AS guess,

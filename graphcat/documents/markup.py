@@ -1,17 +1,18 @@
 """Plain text, Markdown and HTML."""
 
-import re
 import warnings
-
-from bs4 import BeautifulSoup, CData, NavigableString, PageElement, Tag, UnusualUsageWarning
+from collections.abc import Mapping
+from html import escape
 
 from graphcat import limits
+from graphcat.documents.front_matter import split_front_matter
 from graphcat.documents.record import Content
-from graphcat.files.file import File
+from graphcat.files.file import File, tidy
+from graphcat.text.html import BLOCKS, escape_mentions, html_text, parse
 
-_BLOCKS = ["p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "pre"]
-_ENDINGS = dict.fromkeys(_BLOCKS, "\n") | {"td": " ", "th": " "}
-_FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
+_DEPTH = 100  # parsers that build a tree drop or refuse what lies much deeper
+_FURNITURE = ("nav", "footer", "aside", "script", "style")
+_EMPTY = ("br", "hr", "img", "input", "link", "meta")
 
 # Importing trafilatura warns of SOCKS proxies, which it never uses here.
 warnings.filterwarnings("ignore", "SOCKS support", module="urllib3")
@@ -32,12 +33,14 @@ def read_text(file: File) -> Content:
 def read_markdown(file: File) -> Content:
     from markdown_it import MarkdownIt
 
-    text = _text(file)
-    front = _FRONT_MATTER.match(text)
-    stated = re.search(r"^title:(.*)", front[1], re.MULTILINE) if front else None
-    page = _parse(MarkdownIt().enable("table").render(text[front.end() if front else 0 :]))
-    title = stated[1].strip(" \"'") if stated else page.h1.get_text() if page.h1 else ""
-    return Content(title, _plain(page))
+    stated = split_front_matter(_text(file))
+    markdown = MarkdownIt(options_update={"maxNesting": _DEPTH}).enable("table")
+    tokens = markdown.parse(stated.text)
+    if any(token.level >= _DEPTH - 1 for token in tokens):  # it has skipped the rest
+        tokens = markdown.disable(["list", "blockquote", "code"]).parse(stated.text)
+    source = escape_mentions(markdown.renderer.render(tokens, markdown.options, {}))
+    title = stated.title or parse(source, _Page()).first("h1")
+    return Content(title, html_text(source), stated.fields)
 
 
 def read_html(file: File) -> Content:
@@ -46,45 +49,68 @@ def read_html(file: File) -> Content:
 
 def web_page(html: str) -> Content:
     """The page's main text, without menus, banners and footers."""
+    import lxml.html
     import trafilatura
 
-    source = re.sub(r"^\s*<\?xml[^>]*\?>", "", html)
-    page = _parse(source)
-    heading = page.title or page.h1
-    title = heading.get_text() if heading else ""
-    for furniture in page(["nav", "footer", "aside", "script", "style"]):
-        furniture.clear()
-        furniture.hidden = True  # removing it would search all of its siblings
-    main = trafilatura.extract(str(page), include_comments=False, fast=True)
-    return Content(title, main or _plain(page))
+    page = parse(html, _Page())
+    source = tidy(f"<html>{''.join(page.parts)}")
+    tree = lxml.html.document_fromstring(source, lxml.html.HTMLParser(huge_tree=True))
+    # In a page whose tags are left open, their nesting says nothing of what is the main text.
+    main = not page.is_too_deep and trafilatura.extract(tree, include_comments=False, fast=True)
+    title = page.first("title") or page.first("h1")
+    return Content(title, main or html_text(source) or html_text(html))
 
 
 def mail_text(html: str) -> str:
     """An HTML message's text, with its quoted parts marked as a plain message's are."""
-    return _plain(_parse(html), mark_quotes=True)
+    return html_text(html, mark_quotes=True)
 
 
-class _Page(BeautifulSoup):
-    def _linkage_fixer(self, el: Tag) -> None:
-        """Skips a climb to the root for each text. lxml only appends, so no link needs mending."""
+class _Page:
+    """Writes a page again without its furniture, and no deeper than `_DEPTH`."""
 
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.is_too_deep = False
+        self._headings: dict[str, list[str]] = {}
+        self._heading: str | None = None  # the first <title> or <h1>, while it is open
+        self._depth = self._furniture = 0
 
-def _parse(html: str) -> BeautifulSoup:
-    with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        return _Page(html, "lxml")
+    def first(self, heading: str) -> str:
+        return "".join(self._headings.get(heading, ())).strip()
 
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._furniture += tag in _FURNITURE
+        self._depth += tag != "font"
+        if tag in ("title", "h1") and tag not in self._headings:
+            self._heading, self._headings[tag] = tag, []
+        # These are what trafilatura tells the main text by.
+        names = ("id", "class", "role", "style", "itemprop", "href", "aria-hidden")
+        kept = (f' {name}="{escape(attributes[name])}"' for name in names if name in attributes)
+        self._write(tag, f"<{tag}{''.join(kept)}>")
 
-def _plain(page: Tag, *, mark_quotes: bool = False) -> str:
-    """Visits each element once. A quotation inside another gets no second mark."""
-    parts: list[str] = []
-    pending: list[PageElement | str] = list(reversed(page.contents))
-    while pending:
-        node = pending.pop()
-        if not isinstance(node, Tag):
-            if type(node) in (str, NavigableString, CData):  # other strings are comments and such
-                parts.append(str(node))
-        elif mark_quotes and node.name == "blockquote":
-            parts += ["\n", *(f"> {line}\n" for line in _plain(node).splitlines())]
-        elif node.name not in ("head", "script", "style"):
-            pending += [_ENDINGS.get(node.name, ""), *reversed(node.contents)]
-    return re.sub(r"\n\s*\n", "\n\n", "".join(parts)).strip()
+    def end(self, tag: str) -> None:
+        if tag not in _EMPTY:
+            self._write(tag, f"</{tag}>")
+        self._furniture -= tag in _FURNITURE
+        self._depth -= tag != "font"
+        if tag == self._heading:
+            self._heading = None
+
+    def _write(self, tag: str, markup: str) -> None:
+        if self._furniture or tag == "font":  # old pages open it by the hundred, and never close it
+            return
+        if self._depth <= _DEPTH:
+            self.parts.append(markup)
+        elif tag in BLOCKS or tag in ("td", "th"):
+            self.is_too_deep = True
+            self.parts.append("\n")
+
+    def data(self, text: str) -> None:
+        if self._heading:
+            self._headings[self._heading].append(text)
+        if not self._furniture:
+            self.parts.append(escape(text, quote=False))
+
+    def close(self) -> "_Page":
+        return self

@@ -10,6 +10,7 @@ from graphcat.corpus.vectors import unit
 from graphcat.embedding.models import ENGLISH_MODEL, model_identity, model_name
 from graphcat.errors import InputError
 from graphcat.progress import Progress
+from graphcat.text.cleaning import CLEANING_VERSION
 from graphcat.text.passages import AS_WRITTEN_BYTES, condensed, passages
 from graphcat.text.words import stop_words
 
@@ -36,9 +37,8 @@ class Encoder:
         self._embedder = None if isinstance(model, str) else model
         self._language, self._progress = language, progress
         # Stop words shape the passages, so the language is part of what made a vector.
-        self.identity = (
-            f"{model_identity(self.name) if self.name else 'given'} ({language}, {_READING})"
-        )
+        reading = f"{language}, {_READING}.{CLEANING_VERSION}"
+        self.identity = f"{model_identity(self.name) if self.name else 'given'} ({reading})"
         self.is_english_only = self.name == ENGLISH_MODEL
 
     def __getstate__(self) -> dict[str, Any]:

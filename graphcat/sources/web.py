@@ -15,7 +15,8 @@ import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from graphcat.documents.markup import web_page
-from graphcat.files.file import decode, tidy
+from graphcat.files.encoding import decode
+from graphcat.files.file import tidy
 from graphcat.sources.remote import user_agent
 from graphcat.tls import system_context
 
@@ -105,5 +106,5 @@ def _main_text(response: urllib3.HTTPResponse) -> str:
     kind = response.headers.get("Content-Type", "")
     if "html" not in kind and "text/plain" not in kind:
         return ""
-    text = decode(response.read(PAGE_BYTES))
+    text = decode(response.read(PAGE_BYTES), kind.lower().partition("charset=")[2].strip('"; '))
     return tidy(web_page(text).text if "html" in kind else text)

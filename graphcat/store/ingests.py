@@ -35,8 +35,8 @@ class StoredDocuments:
             found[row["id"]] = Content(row["title"] or "", row["text"] or "", fields, values)
         return found
 
-    def openings(self, ids: Sequence[str]) -> dict[str, str]:
-        return {d.id: d.text for d in openings(self.db, ids, 1000)} if self.db else {}
+    def openings(self, ids: Sequence[str], length: int = 1000) -> dict[str, str]:
+        return {d.id: d.text for d in openings(self.db, ids, length)} if self.db else {}
 
     def count(self, place: str, file: str | None) -> int:
         statement = "count_place" if file is None else "count_file"

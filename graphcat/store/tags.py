@@ -13,6 +13,7 @@ from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.values import plain
 from graphcat.taxonomy import Taxonomy
+from graphcat.text.html import readable
 
 Tagging = tuple[str | None, list[StoredTag]]  # the guess, and the tags
 NO_TAG = "(untagged)"
@@ -138,7 +139,8 @@ def results(
     db: Database, taxonomy: str, ids: Iterable[str] | None = None, opening: int = 200
 ) -> Iterator[Result]:
     for batch in batched(documents.ids(db) if ids is None else ids, 2000):
-        yield from map(_result, db.read("read_results", **_asking(taxonomy, batch, opening)))
+        for row in db.read("read_results", **_asking(taxonomy, batch, opening)):
+            yield _result(row | {"opening": readable(row["opening"] or "")[:opening]})
 
 
 def _asking(taxonomy: str, ids: list[str], opening: int = 0) -> Row:

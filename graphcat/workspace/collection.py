@@ -11,7 +11,7 @@ from graphcat.sources.indexed import IndexedSource
 from graphcat.store import documents, marker
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
-from graphcat.text.cleaning import own_text
+from graphcat.text.cleaning import CLEANING_VERSION, own_text
 from graphcat.text.language import OPENING, SAMPLE, Language, detect_language
 
 NAME = "the collection"
@@ -26,7 +26,7 @@ class Collection:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([(entry.id, entry.hash) for entry in self.entries])
+        return digest(CLEANING_VERSION, [(entry.id, entry.hash) for entry in self.entries])
 
     @cached_property
     def language(self) -> Language:

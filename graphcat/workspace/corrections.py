@@ -17,6 +17,7 @@ from graphcat.store import checks, tags, taxonomies
 from graphcat.store.database import Database, Transaction
 from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy import Taxonomy
+from graphcat.text.html import readable
 from graphcat.workspace.ingest import stored_choices
 from graphcat.workspace.labels import Labels
 
@@ -111,9 +112,9 @@ def correct_from(
 def _about_other_texts(db: Database, rows: Sequence[Labelled]) -> set[str]:
     """The places of the rows that show another text than the document of that id now has."""
     shown = [row for row in rows if cell_text(row.record.get("text")) and not row.document]
-    stored = StoredDocuments(db).openings([row.id for row in shown])
-    new = [unguard(cell_text(row.record["text"]))[:500] for row in shown]
-    old = [" ".join(stored.get(row.id, "").split())[:500] for row in shown]
+    stored = StoredDocuments(db).openings([row.id for row in shown], 20_000)
+    new = [readable(unguard(cell_text(row.record["text"])))[:500] for row in shown]
+    old = [" ".join(readable(stored.get(row.id, "")).split())[:500] for row in shown]
     likeness = Likeness(old, new)
     pairs = zip(shown, old, new, strict=True)
     return {

@@ -17,6 +17,7 @@ from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
 from graphcat.store.database import Database
 from graphcat.store.models import Note, Slot, StoredReplies
+from graphcat.text.cleaning import CLEANING_VERSION
 
 _CORPUS = "the corpus "
 _WITHHELD = "***"  # stands for a login or a key, which is never stored
@@ -98,7 +99,9 @@ def _corpus(
         return unpack(IndexedSource, loaded[1])
     with find_files([path], Columns()) as found:
         files = [file for file in found if isinstance(file, File)]
-        identity = digest(language, [(file.path.name, _sha256(file)) for file in files])
+        identity = digest(
+            language, CLEANING_VERSION, [(file.path.name, _sha256(file)) for file in files]
+        )
         if slot.holds(identity) and (loaded := slot.load()):
             return unpack(IndexedSource, loaded[1])
         skipped: list[Problem] = []
