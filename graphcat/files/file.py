@@ -20,7 +20,7 @@ from graphcat.text.normal import normalised
 
 _BLOCK = 256_000
 _UNDECODED = "\udfff"  # no encoding gives a lone surrogate, so it can mark the bytes that fail
-codecs.register_error("graphcat.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("graphcat.mark", lambda error: (_UNDECODED, error.end))
 
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 
