@@ -212,6 +212,11 @@ def test_quotes_join_no_rows_of_a_tab_separated_file():
     assert Reading(write("t.tsv", 'id\ttext\n1\t"Two\nlines"\n2\tOne\n'))["text"][0] == "Two\nlines"
 
 
+def test_bars_within_long_texts_are_not_the_separator():
+    text = "\n".join(["a | b"] * 300)
+    assert table("id,text", f'1,"{text}"', f'2,"{text}"')["text"] == [text, text]
+
+
 TICKETS = [["id", "state", "text"], [1, "open", A], [2, "shut", B]]
 SIDE_SHEETS = {
     "Read me": [["About this file"], ["It was made in May for the support team to use."]],

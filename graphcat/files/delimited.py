@@ -12,6 +12,7 @@ from graphcat.files.file import File, Problem
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 _LONG_QUOTE = 100  # lines; an unclosed quote that swallowed more is not followed again
+_LONG_TEXT = 2000  # lines
 
 csv.field_size_limit(limits.DOCUMENT_CHARACTERS + 1)
 
@@ -20,6 +21,8 @@ def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
     """The separator, and the rows."""
     lines = file.lines()
     head = list(islice(lines, 200))
+    if sum(line.count('"') for line in head) % 2:  # they end within a text
+        head += islice(lines, _LONG_TEXT)
     stated = re.fullmatch(r'"?sep=([^"\n])"?\s*', head[0]) if head else None
     if stated:
         head[0] = "\n"
@@ -32,10 +35,15 @@ def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
 
 
 def _regularity(file: File, head: list[str], separator: str) -> tuple[int, int]:
-    """How many rows have the commonest width, if the separator splits them at all."""
-    rows = _rows(file, iter(head), separator)
-    widths = Counter(len(row[1]) for row in rows if not isinstance(row, Problem))
-    return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+    """How many lines are in rows of one width, if the separator splits them at all.
+
+    Lines count, and not rows, or the bars and commas within a few long texts would win.
+    """
+    lines: Counter[int] = Counter()
+    for row in _rows(file, iter(head), separator):
+        if not isinstance(row, Problem) and len(row[1]) > 1:
+            lines[len(row[1])] += 1 + sum(cell.count("\n") for cell in row[1])
+    return max(((count, width) for width, count in lines.items()), default=(0, 0))
 
 
 def _rows(
