@@ -122,7 +122,7 @@ def _is_no_id(column: Profile) -> bool:
     if column.is_unique and column.kind in ("number", "code"):
         return False
     lists = sum("; " in cell for cell in column.filled)
-    repeats = len(column.filled) > 3 and column.variety <= 0.5
+    repeats = len(column.filled) > 3 and column.variety < 0.5
     return not column.filled or repeats or 4 * lists > len(column.filled)
 
 

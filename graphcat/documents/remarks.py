@@ -1,7 +1,7 @@
 """Rows inside a table that are no records: totals, remarks and the header over again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from graphcat.files.delimited import Row
@@ -33,7 +33,7 @@ def without_remarks(table: Table) -> Iterator[Record | Problem]:
         table.notes.append(f"left out as totals, remarks or headings: {quoted_rows(left_out)}.")
 
 
-def _is_ordinary(record: dict[str, str]) -> bool:
+def _is_ordinary(record: Mapping[str, str]) -> bool:
     cells = [cell for cell in record.values() if cell]
     return len(cells) > 1 and cells != list(record) and not _TOTAL.fullmatch(cells[0][:100])
 

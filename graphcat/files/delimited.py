@@ -29,9 +29,8 @@ def read_delimited(file: File) -> tuple[str, Iterator[Row | Problem]]:
     choices = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
     separator = stated[1] if stated else max(choices, key=lambda s: _regularity(file, head, s))
     tabs = Counter(line.count("\t") for line in head if line.strip() and separator == "\t")
-    return separator, _rows(
-        file, chain(head, lines), separator, max(tabs, key=tabs.__getitem__, default=0)
-    )
+    usual = max(tabs, key=tabs.__getitem__, default=0)
+    return separator, _rows(file, chain(head, lines), separator, usual)
 
 
 def _regularity(file: File, head: list[str], separator: str) -> tuple[int, int]:

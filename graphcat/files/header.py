@@ -7,10 +7,10 @@ from itertools import takewhile, zip_longest
 
 from graphcat.files.delimited import Row
 from graphcat.files.file import one_line
-from graphcat.files.profiles import Profile, ends_sentence, kind_of, plain, word_count
+from graphcat.files.profiles import Kind, Profile, ends_sentence, kind_of, plain, word_count
 
 HEAD = 60  # the rows that are looked at
-_TYPED = ("number", "date", "code", "address")  # a heading is seldom of these kinds
+_TYPED: tuple[Kind, ...] = ("number", "date", "code", "address")  # which a heading seldom is
 _HEADING_WORDS = 5  # a longer cell above prose is a heading only if it asks something
 _NEARLY_FULL = 0.75  # a row with less of the usual number of cells may be a title
 _EXTRA_ROWS = 3
