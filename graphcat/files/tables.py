@@ -162,12 +162,6 @@ def quoted_rows(rows: Iterable[Row]) -> str:
     return some([f"line {line} ('{text[:40]}{'…' * (len(text) > 40)}')" for line, text in texts])
 
 
-def records_of(
-    file: File, rows: Iterator[Row | Problem], is_heading: Callable[[str], bool], separator: str
-) -> Iterator[Record | Problem]:
-    return table_of(file, rows, is_heading, separator).records
-
-
 def _records(
     file: File, rows: Iterator[Row | Problem], header: Header, separator: str
 ) -> Iterator[Record | Problem]:
