@@ -70,6 +70,8 @@ def warm(graphcat, taxonomy, more):
     yield "`status`", graphcat("status")
     yield "`suggest --text`", graphcat("suggest", "--text", "The river floods in spring.")
     yield "`report`", graphcat("report")
+    for name in ("tagged.csv", "tagged.xlsx", "tagged.parquet"):
+        yield f"`export --original -o {name}`", graphcat("export", "--original", "-o", name)
     graphcat("query", "--write", "MATCH (d:Document) SET d.seen = true")  # work to recover
     java = server(graphcat)
     java.kill()

@@ -15,3 +15,8 @@ NESTING = 50
 CATEGORIES = 100_000
 NAME_CHARACTERS = 500
 ALIAS_CHARACTERS = 10_000_000  # what the aliases of a YAML file repeat
+
+# What one sheet of a workbook can hold.
+EXCEL_ROWS = 1_048_576
+EXCEL_COLUMNS = 16_384
+EXCEL_CHARACTERS = 32_767  # in a cell

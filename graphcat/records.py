@@ -83,6 +83,10 @@ class Result:
     keywords: list[str]
 
     @property
+    def confidences(self) -> dict[str, float]:
+        return {tag.id: tag.confidence for tag in self.tags}
+
+    @property
     def caption(self) -> str:
         return self.title or " ".join(self.opening.split())[:100]
 
@@ -102,12 +106,17 @@ def record_of(result: Result, taxonomy: Taxonomy) -> DocumentRecord:
     }
 
 
+def flat_columns(columns: Sequence[str], *, long: bool) -> list[str]:
+    ours = _LONG if long else _WIDE
+    return ["id", "title", *(f"column_{c}" if c in ours else c for c in columns), *ours]
+
+
 def flat_rows(
     records: Iterable[DocumentRecord], columns: Sequence[str], *, long: bool
 ) -> Iterator[Cells]:
     """One row a document, or with `long` one a tag. An untagged document keeps its row."""
     ours = _LONG if long else _WIDE
-    headings = {column: f"column_{column}" if column in ours else column for column in columns}
+    headings = dict(zip(columns, flat_columns(columns, long=long)[2:], strict=False))
     for record in records:
         row: Cells = {"id": record["id"], "title": record["title"]}
         row |= {heading: record["fields"].get(column) for column, heading in headings.items()}

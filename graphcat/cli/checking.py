@@ -116,7 +116,7 @@ def review(
     In the `correct` column write the right category, `ok`, `no` or `none`. Then give the
     file to `graphcat correct --file`.
 
-    Example: graphcat review -o review.csv
+    Example: graphcat review -o review.xlsx
     """
     rows = workspace.review(
         random or limit, random=bool(random), where=where or (), taxonomy=taxonomy
@@ -127,7 +127,17 @@ def review(
         | {"alternatives": row["alternatives"]}
         for row in rows
     )
-    listing.write(workspace, brief if listing.format() == "table" else rows)
+    if listing.output and listing.given != "table":
+        workspace.write_review(
+            rows,
+            listing.output,
+            format=listing.given,
+            taxonomy=taxonomy,
+            overwrite=listing.overwrite,
+        )
+        say(f"Wrote {listing.output}.")
+    else:
+        listing.write(workspace, brief if listing.format() == "table" else rows)
     if listing.output:
         words = ["--file", str(listing.output), *["--taxonomy", taxonomy or ""] * bool(taxonomy)]
         say(

@@ -49,10 +49,14 @@ Output = Annotated[
     Path | None, _option("Write a file; its extension picks the format.", "FILE", "--output", "-o")
 ]
 Where = Annotated[
-    Texts, _option("Only documents with year>=2024, status=open... Repeatable.", "TEST")
+    Texts, _option("Only documents with year>=2024, tag=Science... Repeatable.", "TEST")
 ]
 Language = Annotated[Text, _option("Such as de. The workspace keeps it [detected].", "CODE")]
 Long = Annotated[bool, _option("One row a tag, not one a document.", None, "--long")]
+Original = Annotated[
+    bool, _option("Your own rows and columns, with tags and a quote added.", None, "--original")
+]
+Wide = Annotated[bool, _option("Add a column of 0 and 1 for each category.", None, "--wide")]
 
 Name = Annotated[Text, _option("The taxonomy's name [its file's].", "NAME", "--name")]
 Move = Annotated[Texts, _option("Carry a category's corrections over. Repeatable.", "OLD=NEW")]

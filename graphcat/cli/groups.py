@@ -132,11 +132,20 @@ def _listing(
     return Listing(format and format.value, output, overwrite)
 
 
+def _shape(
+    long: flags.Long = False, original: flags.Original = False, wide: flags.Wide = False
+) -> dict[str, bool]:
+    if long and (original or wide):
+        raise typer.BadParameter("--long gives a row a tag, so it takes no --original or --wide.")
+    return {"long": long, "original": original, "wide": wide}
+
+
 Opened = Annotated["Workspace", _workspace]
 ColumnChoice = Annotated["Columns", _columns]
 Variant = Annotated["KeywordOptions | None", _variant]
 Classifying = Annotated[dict[str, Any], _classifying]
 Listed = Annotated["Listing", _listing]
+Shaped = Annotated[dict[str, bool], _shape]
 
 
 def _paths_among(given: dict[str, Any]) -> list[str | Path]:

@@ -1,4 +1,4 @@
-"""Records as a table, CSV or JSON Lines, on standard output or in a file."""
+"""Records on standard output, or in a file."""
 
 import io
 import sys
@@ -7,13 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from graphcat.cli.terminal import safe, say, without_controls
-from graphcat.files.output import (
-    Record,
-    as_lines,
-    as_text,
-    format_of,
-    replacing,
-)
+from graphcat.errors import InputError
+from graphcat.files.output import Record, Sheet, as_lines, as_text, format_of, replacing, write
 
 if TYPE_CHECKING:
     from graphcat import Workspace
@@ -24,12 +19,14 @@ _CELL = 300
 
 class Listing:
     def __init__(self, format: str | None, output: Path | None, overwrite: bool) -> None:
-        self.output, self._overwrite = output, overwrite
+        self.output, self.overwrite = output, overwrite
+        if format and output and output.suffix.lower() in (".xlsx", ".parquet"):
+            raise InputError(f"{output} cannot hold --format {format}. Leave out one of the two.")
         self.given = format or (format_of(output) if output else None)
 
     def check(self, workspace: "Workspace", inputs: Sequence[str | Path] = ()) -> None:
         if self.output:
-            workspace.check_output(self.output, inputs, overwrite=self._overwrite)
+            workspace.check_output(self.output, inputs, overwrite=self.overwrite)
 
     def format(self, piped: str = "csv") -> str:
         return self.given or ("table" if sys.stdout.isatty() else piped)
@@ -42,9 +39,12 @@ class Listing:
             _write(sys.stdout, records, format)
             return
         self.check(workspace)
-        # Excel reads a CSV as UTF-8 only if it starts with a byte-order mark.
-        with replacing(self.output, "utf-8-sig" if format == "csv" else "utf-8") as stream:
-            _write(stream, records, format)
+        if format == "table":
+            print_table(records, text := io.StringIO())
+            with replacing(self.output) as stream:
+                stream.write(text.getvalue().encode())
+        else:
+            write(self.output, [Sheet(self.output.stem, records)], format)
         say(f"Wrote {self.output}.")
 
 
@@ -52,7 +52,7 @@ def _write(stream: TextIO, records: Iterable[Record], format: str) -> None:
     if format == "table":
         print_table(records, stream)
         return
-    lines = (r["path"] + "\n" for r in records) if format == "paths" else as_lines(records, format)
+    lines = as_lines(records, format)
     stream.writelines(map(without_controls, lines) if stream.isatty() else lines)
 
 

@@ -1,6 +1,6 @@
 """Commands that give tags, keywords and measures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphcat.cli import flags, summaries
-from graphcat.cli.groups import ColumnChoice, Listed, Opened, Variant
+from graphcat.cli.groups import ColumnChoice, Listed, Opened, Shaped, Variant
 from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
 from graphcat.errors import InputError
 from graphcat.progress import counted
@@ -28,6 +28,7 @@ def write_tags(
     long: bool,
     columns: list[str] | None = None,
 ) -> None:
+    from graphcat.files.output import TABULAR
     from graphcat.records import flat_rows
 
     format = listing.format("jsonl")
@@ -36,25 +37,43 @@ def write_tags(
         hidden = {"taxonomy", "tag_id", *(["keywords"] if columns is not None else [])}
         rows = flat_rows(records, [], long=long)
         shown = ({key: value for key, value in row.items() if key not in hidden} for row in rows)
-    elif format == "csv" or long:
+    elif format in TABULAR or long:
         shown = flat_rows(records, workspace.columns() if columns is None else columns, long=long)
     listing.write(workspace, shown, "jsonl")
+
+
+def write_export(
+    workspace: "Workspace",
+    listing: "Listing",
+    shape: dict[str, bool],
+    taxonomy: str | None,
+    where: Sequence[str] = (),
+) -> None:
+    which: dict[str, Any] = {"where": where, "taxonomy": taxonomy}
+    options: dict[str, Any] = which | shape
+    if listing.output and listing.given != "table":
+        workspace.write_export(
+            listing.output, format=listing.given, overwrite=listing.overwrite, **options
+        )
+        say(f"Wrote {listing.output}.")
+    elif shape["original"] or shape["wide"]:
+        listing.write(workspace, workspace.export_rows(**options))
+    else:
+        write_tags(workspace, listing, workspace.export(**which), long=shape["long"])
 
 
 def export(
     workspace: Opened,
     listing: Listed,
-    long: flags.Long = False,
+    shape: Shaped,
     where: flags.Where = None,
     taxonomy: flags.TaxonomyName = None,
 ) -> None:
     """List every document with its tags.
 
-    Example: graphcat export -o tags.csv --where "year>=2024"
+    Example: graphcat export -o tagged.xlsx --original --where "year>=2024"
     """
-    write_tags(
-        workspace, listing, workspace.export(where=where or (), taxonomy=taxonomy), long=long
-    )
+    write_export(workspace, listing, shape, taxonomy, where or ())
 
 
 def keywords(
@@ -193,10 +212,9 @@ def report(
         found = workspace.evaluate(
             gold, label_column=label_column, columns=columns, where=where or (), taxonomy=taxonomy
         )
+    page = workspace.report(evaluation=found, by=by, where=where or (), taxonomy=taxonomy)
     with replacing(output) as stream:
-        stream.write(
-            workspace.report(evaluation=found, by=by, where=where or (), taxonomy=taxonomy)
-        )
+        stream.write(page.encode())
     say(f"Wrote {output}.")
     end_with_skipped(found.skipped if found else ())
 

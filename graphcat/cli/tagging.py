@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from graphcat.cli import flags, summaries
-from graphcat.cli.groups import Classifying, ColumnChoice, Listed, Opened
-from graphcat.cli.results import write_tags
+from graphcat.cli.groups import Classifying, ColumnChoice, Listed, Opened, Shaped
+from graphcat.cli.results import write_export, write_tags
 from graphcat.cli.terminal import end_with_skipped, safe, say
 from graphcat.progress import counted, some
 
@@ -34,7 +34,7 @@ def run(
     listing: Listed,
     taxonomy: Annotated[Path, typer.Argument(metavar="TAXONOMY", help="The file of categories.")],
     documents: Paths,
-    long: flags.Long = False,
+    shape: Shaped,
     language: flags.Language = None,
     name: flags.Name = None,
     move: flags.Move = None,
@@ -74,9 +74,10 @@ def run(
     )
     summaries.tell_changes(changes)
     summaries.tell_ingested(ingested)
-    summaries.tell_classified(classified, tree=bool(listing.output) or not listing.given)
-    if listing.given:
-        write_tags(workspace, listing, workspace.export(taxonomy=changes.taxonomy.name), long=long)
+    is_listed = bool(listing.given or shape["original"] or shape["wide"])
+    summaries.tell_classified(classified, tree=bool(listing.output) or not is_listed)
+    if is_listed:
+        write_export(workspace, listing, shape, changes.taxonomy.name)
     end_with_skipped(ingested.skipped)
 
 

@@ -75,6 +75,7 @@ def show(
     Example: graphcat taxonomy show --format paths
     """
     from graphcat.cli.listing import Listing
+    from graphcat.files.output import TABULAR
     from graphcat.taxonomy.writing import parent_rows
 
     chosen = workspace.taxonomy(name or taxonomy)
@@ -83,7 +84,7 @@ def show(
     listing = Listing(format and format.value, output, overwrite)
     if listing.given == "paths":
         listing.write(workspace, ({"path": path} for path in chosen.path.values()))
-    elif listing.given == "csv":
+    elif listing.given in TABULAR:
         listing.write(workspace, parent_rows(chosen))
     elif output or listing.given == "jsonl":
         listing.write(workspace, workspace.categories(chosen.name))

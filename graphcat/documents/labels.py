@@ -81,7 +81,7 @@ def read_labels(
 
 def _table(file: File, label_column: str | None, choices: Choices) -> tables.Table:
     if file.suffix not in (*tables.SUFFIXES, ".txt"):
-        raise file.error("labels are read from JSON Lines, CSV, TSV and Excel files.")
+        raise file.error("labels are read from JSON Lines, CSV, TSV, Excel and Parquet files.")
     given, label = choices.given, column_key(label_column or "label")
     headings = {*ANSWERS, *chain(*USUAL), label, *choices.headings}
     sheets = list(map(column_key, given.sheets))

@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from graphcat import limits
 from graphcat.digests import digest
 from graphcat.documents.outline import Outline
 from graphcat.errors import InputError
+
+if TYPE_CHECKING:
+    from graphcat.documents.written import SourceRow
 
 # The properties that tie the answer to an open question to its row, and what joins them in its id.
 ROW_PROPERTY, QUESTION_PROPERTY, ANSWER_MARK = "row_id", "question", "#"
@@ -88,6 +91,7 @@ class Document:
     layout: Layout | None = None  # a whole file has none
     cells: str = ""  # a hash of its row, whichever roles the columns were given
     incomplete: bool = False  # a file that its row names could not be read
+    source: "SourceRow | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of_text(cls, text: str) -> "Document":

@@ -34,6 +34,7 @@ from graphcat.documents.record import (
 from graphcat.documents.remarks import without_remarks
 from graphcat.documents.values import ColumnType
 from graphcat.documents.whole import read_whole
+from graphcat.documents.written import Heading, SourceRow
 from graphcat.files.file import File, Problem, Unreadable
 from graphcat.files.profiles import Profile, plain
 from graphcat.files.tables import Record, Table, column_key
@@ -204,6 +205,7 @@ class Rows:
     def documents(self) -> Iterator[Document | Problem]:
         """A row with no title and no text gives a blank document, and so does a blank answer."""
         repeats: Counter[str] = Counter()
+        heading = Heading.of(self.table, list(self.types), self.roles)
         for item in self.identified():
             if isinstance(item, Problem):
                 yield item
@@ -217,7 +219,8 @@ class Rows:
                     yield Problem(self.file.place(line), f"{error.problem} The row is kept.")
                     row.incomplete = True
             answers = [self._answer(row, record, name, repeats) for name in self.roles.questions]
-            for document in answers or [row]:
+            for number, document in enumerate(answers or [row]):
+                document.source = SourceRow(heading, line, record, id, number)
                 fault = document.fault()
                 yield Problem(self.file.place(line), fault) if fault else document
 

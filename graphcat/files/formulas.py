@@ -3,10 +3,11 @@
 import re
 
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+_HARMLESS = re.compile(r"-[0-9., ]*")  # a negative number, or a dash for no answer
 
 
 def guard(cell: str) -> str:
-    return "'" + cell if _FORMULA.match(cell) else cell
+    return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
 
 
 def unguard(cell: str) -> str:

@@ -26,6 +26,7 @@ class Header:
     # Whether the cells or the known names bear it out. If not, the first full row was taken for the
     # header (nothing speaks against it) or for data (it reads as the rows beneath it do).
     sure: bool = True
+    written: Sequence[str] = ()  # the headings before they were made unique
 
     @property
     def end(self) -> int:
@@ -87,9 +88,9 @@ def find_header(
             return Header(0, _names([""] * width), head[: len(top)], sure=sure)
     below = rows[at + 1 : min(at + 1 + _EXTRA_ROWS, len(rows) - 1)]
     extra = [r.row for r in takewhile(lambda r: _continues(rows[at], r, columns), below)]
-    names = _names(_joined(head[at][1], extra[0][1]) if extra else head[at][1])
+    written = list(map(one_line, _joined(head[at][1], extra[0][1]) if extra else head[at][1]))
     sure = bool(line) or rows[at].for_header > rows[at].for_data
-    return Header(head[at][0], names, head[:at], extra, sure)
+    return Header(head[at][0], _names(written), head[:at], extra, sure, written)
 
 
 def _compare(

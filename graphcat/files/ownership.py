@@ -6,6 +6,8 @@ A hash of each file is noted in the user's cache, so a file that was edited sinc
 import hashlib
 import os
 import re
+import zipfile
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +18,18 @@ _EXPORT = {"taxonomy", "guess", "keywords"}
 _REVIEW = {"guess", "tagged", "correct"}
 REVIEW_COLUMNS = ("id", "title", "text", "guess", "tagged", "confidence", "alternatives", "correct")
 _REPORT = re.compile(r"<title>[^<]*: graphcat report</title>")
+ADDED_COLUMNS = ("tags", "confidence", "quote")  # what `export --original` adds, in this order
+COUNT_COLUMNS = ("category", "documents", "share of documents")
+LONG_CELL_COLUMNS = ("sheet", "cell", "text, which goes on in the cells to the right")
+MARK = "graphcat"  # a workbook's custom property, which spreadsheets keep when they save it
 _WRITTEN = (".csv", ".json", ".jsonl", ".ndjson", ".html", ".htm")
 
 
 def is_own_table(columns: Iterable[str]) -> bool:
-    present = set(columns)
-    return present >= _EXPORT or present >= _REVIEW
+    names = [name.rpartition(": ")[2].removeprefix("graphcat ") for name in columns]
+    runs = set(zip(names, names[1:], names[2:], strict=False))
+    is_original = not runs.isdisjoint([ADDED_COLUMNS, COUNT_COLUMNS, LONG_CELL_COLUMNS])
+    return is_original or set(names) >= _EXPORT or set(names) >= _REVIEW
 
 
 def note_written(path: Path) -> None:
@@ -54,12 +62,26 @@ def may_replace(path: Path) -> bool:
 def is_own_output(path: Path) -> bool:
     with suppress(OSError):
         written = _written(path)
+        if _workbook_kind(path) and (_notes() / _sha256(path)).exists():  # renamed, or copied
+            return True
         return bool(written and written == _sha256(path)) or _looks_computed(path)
     return False
 
 
 def is_review(path: Path) -> bool:
-    return set(re.findall(r"\w+", _opening(path).partition("\n")[0])) >= _REVIEW
+    names = set(re.findall(r"\w+", _opening(path).partition("\n")[0]))
+    return names >= _REVIEW or _workbook_kind(path) == "review"
+
+
+def _workbook_kind(path: Path) -> str | None:
+    if path.suffix.lower() != ".xlsx":
+        return None
+    damaged = (OSError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+    with suppress(*damaged), zipfile.ZipFile(path) as book:
+        properties = book.open("docProps/custom.xml").read(100_000).decode(errors="replace")
+        found = re.search(rf'name="{MARK}"[^<>]*>\s*<[^<>]*>(\w+)<', properties)
+        return found[1] if found else None
+    return None
 
 
 def _opening(path: Path) -> str:

@@ -15,7 +15,7 @@ from graphcat.progress import some
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 GRID_SUFFIXES = (".csv", ".tsv", *sheets.SUFFIXES)
-SUFFIXES = (*JSON_SUFFIXES, *GRID_SUFFIXES, *references.SUFFIXES, html_tables.SUFFIX)
+SUFFIXES = (*JSON_SUFFIXES, *GRID_SUFFIXES, *references.SUFFIXES, html_tables.SUFFIX, ".parquet")
 
 Record = tuple[int, dict[str, Any]]  # its line, and its fields
 # Given the first rows: the header's line, 0 for no header, or None to have it found.
@@ -64,6 +64,11 @@ def read_tables(
         return
     if file.suffix in references.SUFFIXES:
         yield Table(file, references.read_references(file))
+        return
+    if file.suffix == ".parquet":
+        from graphcat.files.parquet import parquet_table
+
+        yield parquet_table(file, is_heading, stated)
         return
     for grid in _grids(file, hidden):
         if grid.rows is None:

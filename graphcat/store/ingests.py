@@ -93,6 +93,8 @@ def _properties(write: Write, spool: Spool) -> Row:
     content = spool.get(write.offset)
     row |= dict.fromkeys(write.dropped_columns) | content.fields
     row |= {"gc_row": now.row, "gc_columns": list(content.fields), "gc_bytes": now.bytes}
+    if write.before and write.before.body != now.body:
+        row["gc_written"] = None  # it points into the old text
     if not write.before or write.before.hash != now.hash:
         row |= _COMPUTED | {"title": content.title, "text": content.text}
         row |= {"gc_hash": now.hash, "gc_body": now.body, "gc_length": now.length}

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, BinaryIO, Unpack
 
 from graphcat.corrections import Edit
 from graphcat.documents import Columns, Document
@@ -419,7 +419,62 @@ class Workspace:
         from graphcat.workspace.results import selected
 
         db, chosen = self._with(taxonomy)
-        return (record_of(result, chosen) for result in selected(db, chosen.name, where))
+        return (record_of(result, chosen) for result in selected(db, chosen, where))
+
+    def export_rows(
+        self,
+        *,
+        original: bool = False,
+        wide: bool = False,
+        long: bool = False,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> Iterator[Cells]:
+        """Flat rows. The `original` ones are the user's own, with tags and a quote added."""
+        from graphcat.workspace.exports import Export, Shape
+
+        shape = Shape(original, wide, long)
+        return Export(*self._with(taxonomy), shape, where, self._progress).rows()
+
+    def write_export(
+        self,
+        target: FilePath | BinaryIO,
+        *,
+        format: str | None = None,
+        original: bool = False,
+        wide: bool = False,
+        long: bool = False,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Write what `export -o` does. A stream needs a `format`: csv, xlsx, parquet or jsonl."""
+        from graphcat.workspace.exports import Export, Shape
+
+        shape, format = Shape(original, wide, long), self._format_for(target, format, overwrite)
+        Export(*self._with(taxonomy), shape, where, self._progress).write(target, format)
+
+    def write_review(
+        self,
+        rows: Iterable[ReviewRecord],
+        target: FilePath | BinaryIO,
+        *,
+        format: str | None = None,
+        taxonomy: str | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Write the rows of `review` for a person to fill in, and for `correct_from`."""
+        from graphcat.workspace.outputs import write_review
+
+        format = self._format_for(target, format, overwrite)
+        write_review(rows, self.taxonomy(taxonomy), target, format)
+
+    def _format_for(self, target: FilePath | BinaryIO, format: str | None, overwrite: bool) -> str:
+        from graphcat.files.output import format_of
+
+        if isinstance(target, str | Path):
+            self.check_output(target, overwrite=overwrite)
+        return format_of(target, format)
 
     def columns(self) -> list[str]:
         """The user's own columns, over all documents."""

@@ -40,7 +40,7 @@ def review(
         return _records(tagger, collection, ids)
     # Answering only the hard ones of the sample would make it unfair.
     closed = checks.drawn(db, name) | corrections.keys()
-    wanted = {result.id for result in selected(db, name, where)} if where else hashes.keys()
+    wanted = {r.id for r in selected(db, tagger.taxonomy, where)} if where else hashes.keys()
     by_hash = {
         hashes[id]: id for id in sorted(hashes, reverse=True) if id in wanted and id not in closed
     }

@@ -22,6 +22,7 @@ from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, lease
 from graphcat.workspace.connection import Connection
+from graphcat.workspace.source_rows import SourceRows, remove_rows
 
 Confirm = Callable[[list[str]], bool]
 
@@ -65,8 +66,8 @@ def ingest(connection: Connection, request: Request, progress: Progress) -> Inge
 
 
 def remove(db: Database, ids: Sequence[str], progress: Progress) -> None:
-    with lease(db, "remove", progress, INGESTING):
-        documents.require(db, ids)
+    with lease(db, "remove", progress, INGESTING), remove_rows(db, ids) as others:
+        documents.require(db, others)
         documents.remove(db, [(d.id, d.bytes) for d in StoredDocuments(db).find("ids", ids)])
     keywords.sweep(db)
 
@@ -83,6 +84,7 @@ class _Ingest:
         self.db, self.request, self.spool, self.progress = db, request, spool, progress
         self.base, self.place = connection.base, connection.place
         self.stored = StoredDocuments(db)
+        self.source_rows = SourceRows(self.place, spool)
         self.skipped: list[Problem] = []
         self.doubtful: set[str] = set()  # files and folders that could not be read in full
         given = (Path(p).resolve() if Path(p).is_dir() else Path(p) for p in request.paths)
@@ -107,6 +109,8 @@ class _Ingest:
             if db:
                 with self._noted(db):
                     self._apply(db, plan, gone)
+                    synced = self.roots if request.sync else []
+                    self.source_rows.store(db, catalog.slots, plan.unmatched, self.doubtful, synced)
                 if choices.saved() != remembered:
                     marker.note(db, tables=choices.saved())
         return self._summary(plan, {sketch.id for sketch in gone})
@@ -117,6 +121,7 @@ class _Ingest:
             for file, item in read_files(files, choices, self.base, self.progress):
                 if not isinstance(item, Problem):
                     rows.append(self._spooled(item))
+                    self.source_rows.note(rows[-1], item)
                     advance(1)
                     continue
                 self.skipped.append(item)

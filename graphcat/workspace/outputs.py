@@ -1,16 +1,31 @@
-"""Keeps graphcat from writing over a file that is not its own."""
+"""Files for people to work in, and the check that none of theirs is written over."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from graphcat.documents.finding import relative_name
 from graphcat.errors import InputError, WouldLoseWork
-from graphcat.files.output import require_folder
-from graphcat.files.ownership import is_review, may_replace
+from graphcat.files.output import Question, Sheet, Target, require_folder, write
+from graphcat.files.ownership import REVIEW_COLUMNS, is_review, may_replace
 from graphcat.files.workspace_folder import is_workspace
+from graphcat.records import ReviewRecord
 from graphcat.store.documents import has_file
+from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.connection import Connection
+
+_HOW_TO_ANSWER = (
+    "Pick the right category, or type several with ; between them.\n"
+    "ok: the guess is right.\nno: it is wrong.\nnone: nothing fits.\nBlank rows are left alone."
+)
+
+
+def write_review(
+    rows: Iterable[ReviewRecord], taxonomy: Taxonomy, target: Target, format: str
+) -> None:
+    question = Question("correct", ["ok", "no", "none", *taxonomy.path.values()], _HOW_TO_ANSWER)
+    sheet = Sheet("Review", rows, REVIEW_COLUMNS, added=REVIEW_COLUMNS[3:], question=question)
+    write(target, [sheet], format, "review")
 
 
 def check_output(

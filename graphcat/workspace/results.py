@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphcat.corrections import Correction
 from graphcat.documents import Columns
-from graphcat.documents.conditions import column_among, condition
+from graphcat.documents.conditions import Conditions, column_among
 from graphcat.errors import InputError
 from graphcat.evaluation.estimates import Checked, estimate
 from graphcat.evaluation.measures import Evaluation, Outcome, measure
@@ -18,14 +18,16 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.web.report.summary import Summary
 
 
+def conditions(db: Database, taxonomy: Taxonomy, where: Sequence[str]) -> Conditions:
+    return Conditions(where, tags.columns(db) if where else [], taxonomy)
+
+
 def selected(
-    db: Database, taxonomy: str, where: Sequence[str], ids: Iterable[str] | None = None
+    db: Database, taxonomy: Taxonomy, where: Sequence[str], ids: Iterable[str] | None = None
 ) -> Iterator[Result]:
     """The documents that meet every condition."""
-    columns = tags.columns(db) if where else []
-    conditions = [condition(text, columns) for text in where]
-    results = tags.results(db, taxonomy, ids)
-    return (result for result in results if all(holds(result.fields) for holds in conditions))
+    wanted, results = conditions(db, taxonomy, where), tags.results(db, taxonomy.name, ids)
+    return (result for result in results if wanted.hold(result.fields, result.confidences))
 
 
 def known_labels(
@@ -38,10 +40,12 @@ def known_labels(
 
 def summarise(db: Database, taxonomy: Taxonomy, by: str | None, where: Sequence[str]) -> Summary:
     summary = Summary(taxonomy, where, by and column_among(tags.columns(db), by))
-    sample = checks.sample(db, taxonomy.name)
+    # An answered document's tags are its answer, so a choice by tags would keep no wrong ones.
+    is_fair = not conditions(db, taxonomy, where).ask_about_tags
+    sample = checks.sample(db, taxonomy.name) if is_fair else []
     known = known_labels(sample, tags.corrections(db, taxonomy.name), taxonomy)
     answered, tagged = set[str](), Counter[str]()
-    for result in selected(db, taxonomy.name, where):
+    for result in selected(db, taxonomy, where):
         summary.add(result)
         if result.id in known:
             answered.add(result.id)
@@ -78,7 +82,7 @@ def evaluate(
     else:
         raise InputError("Give a file of gold labels, or a stored column with --label-column.")
     corrected = tags.corrections(db, taxonomy.name).keys() & labels.by_document.keys()
-    results = list(selected(db, taxonomy.name, where, labels.by_document.keys() - corrected))
+    results = list(selected(db, taxonomy, where, labels.by_document.keys() - corrected))
     if not results:
         cause = labels.skipped[0] if labels.skipped else "Those that it labels are all corrected."
         raise InputError(f"No document can be evaluated. {cause}")

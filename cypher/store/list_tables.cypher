@@ -1,0 +1,2 @@
+MATCH (t:SourceTable) WHERE t.gc_key IS NOT NULL
+RETURN t.gc_key AS key, t.gc_about AS about
