@@ -51,6 +51,8 @@ def test_a_taxonomy_is_shown_as_a_tree(cli):
     [
         ("a.txt", "Billing\nLogin\nShipping\n", True, "documents"),
         ("a.txt", "We met at noon and talked about the garden.\nThe roses need pruning soon.\n", False, None),
+        ("a.csv", "id,text\n1,Thanks\n2,Too slow\n", False, "taxonomy"),
+        ("a.md", "# Notes\n\nPut the <b> tag last.\n\nCut back old apple trees in late winter.\n", False, None),
         ("a.csv", "id,name,parent\n1,Health,\n2,Dentists,1\n", True, None),
         ("a.json", '{"Health": ["Dentists", "Hospitals"], "Sport": ["Golf", "Tennis"]}', True, None),
         ("a.csv", "name,description\nBilling,All about invoices and refunds that are late.\nLogin,All about passwords that do not work.\n", False, "taxonomy"),

@@ -48,6 +48,8 @@ REPLIES = {
     "page": {"totalPages": 1, "content": each(lambda i, t, x: {"id": i, "title": t, "text": x})},
     "board": {"name": "Support", "cards": each(lambda i, t, x: {"id": i, "name": t, "desc": x}), "actions": [{"id": f"a{n}", "type": "createCard"} for n in range(9)]},
     "feed": {"title": "News", "description": "All that our customers have written", "items": each(lambda i, t, x: {"id": i, "title": t, "content_text": x})},
+    "pages": [{"kind": "Listing", "data": {"children": [child]}} for child in each(lambda i, t, x: {"data": {"id": i, "title": t, "body": x}})],
+    "typed fields": {"results": each(lambda i, t, x: {"id": i, "properties": {"Name": {"type": "title", "title": paragraph(t)["content"]}, "Notes": {"type": "rich_text", "rich_text": paragraph(x)["content"]}}})},
     "by id": {i: {"title": t, "text": x} for i, t, x in PAIR},
     "columns": {"id": {"0": 1, "1": 2}, "title": {"0": "No refund", "1": "Reset link"}, "text": {"0": KETTLE, "1": LINK}},
     "indexed columns": {"title": {"1": "No refund", "2": "Reset link"}, "text": {"1": KETTLE, "2": LINK}},
@@ -81,6 +83,16 @@ def test_a_paper_is_one_document_and_not_its_authors():
     assert contents(paper) == [("p", "Kettles", KETTLE)]
 
 
+def test_short_answers_in_a_named_wrapper_are_the_records():
+    value = {"id": "s1", "name": "Survey", "responses": [{"id": 1, "text": "Too slow"}]}
+    assert contents(value) == [("1", "", "Too slow")]
+
+
+def test_a_reply_with_no_results_is_no_document():
+    with pytest.raises(GraphcatError, match="no rows"):
+        read({"count": 0, "results": []})
+
+
 def test_two_lists_of_prose_need_a_path():
     both = {"data": {"posts": [{"text": KETTLE}], "replies": [{"text": LINK}]}}
     with pytest.raises(GraphcatError, match=r"'data.posts'.*'data.replies'.*--records"):
@@ -93,7 +105,7 @@ def test_two_lists_of_prose_need_a_path():
 
 def test_a_record_with_its_replies_may_be_one_document_or_many():
     thread = {"id": 1, "description": LINK, "replies": each(lambda i, t, x: {"id": i, "body": x})}
-    with pytest.raises(GraphcatError, match=r"as one with --records \."):
+    with pytest.raises(GraphcatError, match=r"--records \. to read the file as one"):
         read(thread)
     assert contents(thread, records=".") == [("1", "", LINK)]
 
@@ -170,6 +182,11 @@ def test_one_record_files_with_the_text_elsewhere_are_read_apart():
     shared = {"title": "Help", "year": 2024, "open": True}
     folder = record_files(shared | {"id": 1, "text": KETTLE}, shared | {"id": 2, "body": LINK})
     assert [d.text for d in inspect(folder).documents.first] == [KETTLE, LINK]
+
+
+def test_a_file_with_many_replies_is_read_as_its_neighbours_are():
+    tickets = [{"id": n, "description": LINK, "replies": [{"body": KETTLE}] * n} for n in range(3)]
+    assert [d.text for d in inspect(record_files(*tickets)).documents.first] == [LINK] * 3
 
 
 def test_a_note_is_not_repeated_for_every_file():

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphcat.cli.summaries import show_tree, size_of
@@ -77,17 +79,22 @@ def _show_documents(path: str, read: DocumentsRead) -> None:
     for part in read.parts[:_PARTS]:
         if read.parts[1:] or part.name != path:
             others = f" and {counted(part.files - 1, 'file')} like it" * (part.files > 1)
-            show(f"\n{part.name}{others}: {counted(part.documents, 'document')}")
+            show(f"\n{_inside(path, part.name)}{others}: {counted(part.documents, 'document')}")
         _show_part(part)
     if rest := read.parts[_PARTS:]:
         show(f"\n… and {counted(len(rest), 'more layout')}. --format jsonl lists all.")
-    _section("Notes", (note.removeprefix(f"{path}: ") for note in read.notes))
-    _section("Skipped", map(str, read.skipped))
+    _section("Notes", (_inside(path, note) for note in read.notes))
+    _section("Skipped", (_inside(path, str(problem)) for problem in read.skipped))
     if read.first:
         which = f"The first {len(read.first):,}" if len(read.first) < read.count else "Documents"
         show(f"\n{which}")
     for document in read.first:
         _show_document(document)
+
+
+def _inside(path: str, line: str) -> str:
+    """The first line has named the path, so the others need not."""
+    return re.sub(rf"^{re.escape(str(Path(path)))}(?:: |, |[/\\])", "", line)
 
 
 def _show_part(part: Part) -> None:

@@ -20,6 +20,7 @@ from graphcat.documents.columns import is_heading
 from graphcat.documents.record import Document
 from graphcat.documents.rows import Rows
 from graphcat.files.file import File, Problem, Unreadable
+from graphcat.files.json_lists import WHOLE, OneOrMany
 from graphcat.files.json_records import json_values, table_of_values
 from graphcat.files.ownership import is_own_table
 from graphcat.files.tables import Record
@@ -38,6 +39,7 @@ class _Member:
     shape: Shape
     offset: int  # of its record in the spool
     notes: list[str]
+    is_sure: bool  # that it is one record
 
 
 class _Pool(Rows):
@@ -83,20 +85,28 @@ class RecordFiles:
         with suppress(Unreadable, OSError):
             if file.path.stat().st_size > _SMALL:
                 return
-            values, notes, _ = json_values(file, self._is_heading, self._choices.given.records)
-            head = list(islice(values, 2))
-            record = head[0][1] if len(head) == 1 and isinstance(head[0], tuple) else None
-            if isinstance(record, dict) and record and not is_own_table(record):
-                shape = self._shapes.setdefault(frozenset(record), frozenset(record))
-                self._members[file] = _Member(file, origin, shape, self._spool.tell(), notes)
-                pickle.dump(record, self._spool)
+            try:
+                self._take(file, origin, self._choices.given.records, is_sure=True)
+            except OneOrMany:
+                self._take(file, origin, WHOLE, is_sure=False)
+
+    def _take(self, file: File, origin: str, path: str | None, *, is_sure: bool) -> None:
+        values, notes, _ = json_values(file, self._is_heading, path)
+        head = list(islice(values, 2))
+        record = head[0][1] if len(head) == 1 and isinstance(head[0], tuple) else None
+        if isinstance(record, dict) and record and not is_own_table(record):
+            shape = self._shapes.setdefault(frozenset(record), frozenset(record))
+            self._members[file] = _Member(file, origin, shape, self._spool.tell(), notes, is_sure)
+            pickle.dump(record, self._spool)
 
     def learn(self) -> None:
         """Finds the columns' roles, once all of the files have been offered."""
-        waiting = list(self._members.values())
-        leaders = _leaders(waiting)
+        # A ticket with many replies is one record if the tickets with few plainly are.
+        sure = {member.shape for member in self._members.values() if member.is_sure}
+        self._members = {file: m for file, m in self._members.items() if m.shape in sure}
+        leaders = _leaders(list(self._members.values()))
         groups = defaultdict(list)
-        for member in waiting:
+        for member in self._members.values():
             groups[leaders[member.shape]].append(member)
         for members in groups.values():
             self._learn(members)

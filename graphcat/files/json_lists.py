@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from graphcat.files.file import File, one_line
+from graphcat.files.file import File, Unreadable, one_line
 from graphcat.files.json_layouts import SAMPLE, IsHeading, rows_in
 from graphcat.files.profiles import kind_of, word_count
 from graphcat.files.rich_text import rich_text
@@ -17,6 +17,10 @@ WHOLE = "."  # the path of the file's own value
 _TEXT = ("text", "body", "content")
 _SENTENCE = 4  # words; records whose longest value is shorter are no documents
 _CLEAR = 20  # a list with this many times the words of each other one is taken unasked
+
+
+class OneOrMany(Unreadable):
+    """The file may be one record, or only the wrapper of a list of them."""
 
 
 @dataclass
@@ -39,6 +43,9 @@ class _List:
 
 def find_records(file: File, value: Any, is_heading: IsHeading) -> tuple[list[Any], list[str]]:
     """The records, and notes on what is left out."""
+    if isinstance(value, list) and value and all(_is_page(item, is_heading) for item in value):
+        pages = [find_records(file, page, is_heading) for page in value]
+        return [record for records, _ in pages for record in records], pages[0][1]
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value], []
     if (text := rich_text(value)) is not None:
@@ -47,13 +54,17 @@ def find_records(file: File, value: Any, is_heading: IsHeading) -> tuple[list[An
         return rows, []
     if _has_text(value):
         return [value], []
-    parts = dict(_parts(value, "", is_heading))
-    lists = [part for part in parts.values() if isinstance(part, _List)]
-    own = {path: part for path, part in parts.items() if not isinstance(part, _List)}
+    lists, own = _divided(value, is_heading)
+    if (
+        not lists
+        and not _longest_text([*own.values()])
+        and not _has_id(own)
+        and [] in value.values()
+    ):
+        return [], []  # a reply with no results
     if not lists or not (chosen := _choose(file, lists, own, is_heading)):
         return [value], []
-    others = [str(part) if isinstance(part, _List) else f"'{one_line(path)}'"
-              for path, part in parts.items() if part is not chosen]  # fmt: skip
+    others = [f"'{one_line(path)}'" for path in own] + [str(f) for f in lists if f is not chosen]
     left_out = f"; left out {some(others)}" * bool(others)
     left_out += ". --records chooses another list" * bool(lists[1:])
     return chosen.rows, [f"records from '{one_line(chosen.path)}'{left_out}."]
@@ -88,8 +99,7 @@ def values_at(value: Any, path: str) -> list[Any]:
 def known_lists(value: Any, is_heading: IsHeading) -> str:
     """A sentence that names the value's lists of records."""
     first = value[0] if isinstance(value, list) and value else value
-    parts = _parts(first, "", is_heading) if isinstance(first, dict) else ()
-    lists = [str(part) for _, part in parts if isinstance(part, _List)]
+    lists = list(map(str, _divided(first, is_heading)[0])) if isinstance(first, dict) else []
     return f"Its lists are {some(lists)}." if lists else "Leave out --records."
 
 
@@ -100,6 +110,27 @@ def _has_text(value: dict[str, Any]) -> bool:
         is_named or isinstance(value[key], str) or rich_text(value[key]) is not None
         for key in named(value, _TEXT)
     )
+
+
+def _is_page(value: Any, is_heading: IsHeading) -> bool:
+    """A wrapper of records that have ids, with no id or words of its own."""
+    if not isinstance(value, dict) or _has_text(value):
+        return False
+    lists, own = _divided(value, is_heading)
+    wordy = (found.rows[0] for found in lists if found.mean_words >= _SENTENCE)
+    has_records = any(isinstance(r, dict) and _has_id(_divided(r, is_heading)[1]) for r in wordy)
+    return has_records and not _has_id(own) and _longest_text(list(own.values())) < 2
+
+
+def _divided(value: dict[str, Any], is_heading: IsHeading) -> tuple[list[_List], dict[str, Any]]:
+    """Its lists of records, and its other values by their paths."""
+    parts = dict(_parts(value, "", is_heading))
+    own = {path: part for path, part in parts.items() if not isinstance(part, _List)}
+    texts = [path for path, part in own.items() if _longest_text(part)]
+    # Beside a title or an id, a list of strings holds one document's paragraphs or keywords.
+    if len(texts) == 1 and isinstance(own[texts[0]], list) and not _has_id(own):
+        parts[texts[0]] = _List(texts[0], own.pop(texts[0]))
+    return [part for part in parts.values() if isinstance(part, _List)], own
 
 
 def _parts(value: dict[str, Any], above: str, is_heading: IsHeading) -> Iterator[tuple[str, Any]]:
@@ -118,26 +149,37 @@ def _choose(
 ) -> _List | None:
     """None where the file is itself one record, as a paper with its authors is."""
     own_words = _longest_text(list(own.values()))
-    has_id = any(_is_id(path.rpartition(".")[2]) for path in own)
+    is_titled = any(_is_titled(path, value, is_heading) for path, value in own.items())
+    has_id = _has_id(own)
     ranked = sorted(lists, key=lambda found: -found.words)
     wordy = [found for found in ranked if found.mean_words >= _SENTENCE]
     if not wordy:
         titled = [found for found in ranked if _has_heading(found, is_heading)]
-        if own_words and (has_id or own_words > ranked[0].words) and (has_id or not titled):
-            return None
-        if own_words >= 2 * _SENTENCE and own_words > 2 * ranked[0].words:
-            return None
-        return (titled or ranked)[0]
+        outweighs = own_words > ranked[0].words and (own_words >= 2 * _SENTENCE or not titled)
+        is_one = outweighs or (has_id and (is_titled or (own_words and not titled)))
+        return None if is_one else (titled or ranked)[0]
     best = wordy[0]
     rivals = [found for found in wordy if _CLEAR * found.words > best.words]
-    could_be_one = own_words >= _SENTENCE and (has_id or own_words > 2 * best.mean_words)
+    is_wordy = own_words >= _SENTENCE and (has_id or own_words > 2 * best.mean_words)
+    could_be_one = is_wordy or (has_id and is_titled)
     if could_be_one and own_words >= best.words:
         return None
     if could_be_one or rivals[1:]:
-        whole = f", or read the file as one with --records {WHOLE}" * could_be_one
+        whole = f", or give --records {WHOLE} to read the file as one" * could_be_one
         cause = f"the documents could be in {some(list(map(str, rivals)))}."
-        raise file.error(f"{cause} Choose with --records PATH{whole}.")
+        error = OneOrMany if could_be_one else Unreadable
+        raise error(file.name, f"{cause} Choose with --records PATH{whole}.")
     return best
+
+
+def _has_id(fields: dict[str, Any]) -> bool:
+    return any(_is_id(path.rpartition(".")[2]) for path in fields)
+
+
+def _is_titled(path: str, value: Any, is_heading: IsHeading) -> bool:
+    """Whether this is a title or a text, by its name."""
+    key = path.rpartition(".")[2]
+    return is_heading(key) and not _is_id(key) and _longest_text(value) > 0
 
 
 def _is_id(key: str) -> bool:
@@ -146,7 +188,7 @@ def _is_id(key: str) -> bool:
 
 def _has_heading(found: _List, is_heading: IsHeading) -> bool:
     first = found.rows[0] if isinstance(found.rows[0], dict) else {}
-    return any(is_heading(k) and isinstance(v, str) and not _is_id(k) for k, v in first.items())
+    return any(_is_titled(key, value, is_heading) for key, value in first.items())
 
 
 def _longest_text(value: Any) -> int:

@@ -100,9 +100,10 @@ def json_values(
     notes: dict[str, None] = {}
 
     def records_in(value: Any) -> list[Any]:
-        # Each record of a list is checked by itself, so that the others are still read.
-        if (path or not isinstance(value, list)) and _depth(value) > 2 * limits.NESTING:
-            raise file.error(_TOO_DEEP)
+        if _depth(value) > 2 * limits.NESTING:
+            if path or not isinstance(value, list):
+                raise file.error(_TOO_DEEP)
+            return value  # each record is checked by itself, so the others are still read
         if not path:
             found, remarks = find_records(file, value, by_name)
             notes.update(dict.fromkeys(remarks))

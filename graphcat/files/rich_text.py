@@ -11,6 +11,8 @@ _WHOLES = ("doc", "root")  # and of one that holds a whole text, which may be em
 
 def rich_text(value: Any) -> str | None:
     """None if the value is no such tree."""
+    if _type(value) and isinstance(inner := value.get(_type(value)), list):
+        value = inner  # as in {"type": "title", "title": [...]}
     nodes = value if isinstance(value, list) else [value]
     if all(map(_is_node, nodes)) and any(_type(n) in _WHOLES or _has_run(n) for n in nodes):
         return _joined(nodes).strip()

@@ -16,7 +16,8 @@ _PLAIN_TEXT = {
     "YAML": (".yaml", ".yml"),
     "RIS": (".ris",),
     "MEDLINE": (".nbib",),
-    "BibTeX": (".bib", ".bibtex"),
+    "tagged references": (".ciw",),
+    "BibTeX": (".bib",),
     "OBO": (".obo",),
 }
 _OTHERS = {
