@@ -30,8 +30,8 @@ def plausible_readings(documents: DocumentsRead, taxonomy: Taxonomy) -> list[str
         return _of_lines(rows[0].text[:_OPENING].split("\n"), taxonomy, is_tree)
     texts, held = [row.text or row.title for row in rows], _held(_cells(rows), taxonomy)
     if documents.parts[0].sheet and held < 0.1:  # the two readings are of different sheets
-        is_larger = len(taxonomy) > documents.count
-        return [_TAXONOMY, _DOCUMENTS] if is_larger else [_DOCUMENTS, _TAXONOMY]
+        is_remark = len(documents.parts[0].columns) == 1 and len(taxonomy) > documents.count
+        return [_TAXONOMY, _DOCUMENTS] if is_remark else [_DOCUMENTS, _TAXONOMY]
     columns = (column for part in documents.parts for column in part.columns)
     is_text = any(column.role == "text" and rank(column.name, TEXT) == 0 for column in columns)
     if _share(word_count(text) > _NAME_WORDS or kind_of(text) == "prose" for text in texts) < 0.3:
