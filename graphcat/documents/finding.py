@@ -15,7 +15,8 @@ from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading
 from graphcat.documents.kinds import recognise
 from graphcat.documents.record import Columns
-from graphcat.files.file import File, Problem, Unreadable, decode, tidy
+from graphcat.files.encoding import decode
+from graphcat.files.file import File, Problem, Unreadable, tidy
 from graphcat.files.ownership import is_own_output
 from graphcat.files.tables import column_key
 from graphcat.files.workspace_folder import is_workspace

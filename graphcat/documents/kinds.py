@@ -14,7 +14,8 @@ from dataclasses import dataclass, fields
 from typing import IO, Any
 
 from graphcat.files import html_tables
-from graphcat.files.file import File, decode, one_line
+from graphcat.files.encoding import decode
+from graphcat.files.file import File, one_line
 from graphcat.files.references import reference_kind
 from graphcat.files.tables import column_key
 

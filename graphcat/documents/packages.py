@@ -11,7 +11,8 @@ from lxml import etree
 from graphcat import limits
 from graphcat.documents.markup import mail_text
 from graphcat.documents.record import Content
-from graphcat.files.file import File, decode
+from graphcat.files.encoding import decode
+from graphcat.files.file import File
 
 _TITLE = ".//{http://purl.org/dc/elements/1.1/}title"
 _NO_TITLES = ("unknown", "unknown title", "untitled")

@@ -3,7 +3,8 @@
 import re
 
 from graphcat.documents.record import Content
-from graphcat.files.file import File, decode
+from graphcat.files.encoding import decode
+from graphcat.files.file import File
 
 
 def read_rtf(file: File) -> Content:

@@ -14,8 +14,6 @@ _USUAL = (
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
     *("iso8859-1", "iso8859-2", "koi8-r", "cp850", "cp866", "mac-roman"),
 )
-# A lone "£" or "ï" fits many encodings about equally, and Windows-1252 is by far the commonest.
-_HEAD_START = {"cp1252": 0.025}
 _SAMPLE_BYTES = 100_000
 _DECLARATION = re.compile(rb"\s*<.{0,4000}?(?:charset|encoding)\s*=.{0,100}", re.DOTALL | re.I)
 _ASCII_RUN = re.compile(rb"[\t-\r -~]{34,}")
@@ -56,20 +54,15 @@ def encoding_of(sample: bytes) -> str:
     """What HTML or XML declares holds, unless the bytes show that it was saved again since."""
     import chardet
 
-    guesses = chardet.detect_all(
+    is_declared = bool(_DECLARATION.match(sample))
+    name = chardet.detect(
         sample,
-        ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES,
-        prefer_superset=True,
+        prefer_superset=is_declared,
         compat_names=False,
-        include_encodings=None if _DECLARATION.match(sample) else _USUAL,
-    )
-    best = max(guesses, key=lambda g: g["confidence"] + _HEAD_START.get(g["encoding"] or "", 0))
-    name = best["encoding"]
-    # Read in another encoding for the sake of a stray byte, all of the sound text would be garbled.
-    is_damaged_utf8 = name and not name.startswith("utf") and mostly_fits(sample, "utf-8")
-    is_ascii = name == "cp1252" and sample.isascii()
-    return "utf-8" if not name or is_ascii or is_damaged_utf8 else name
+        include_encodings=None if is_declared else _USUAL,
+    )["encoding"]
+    return name if name and name != "ascii" else "utf-8"  # bytes that are no text have no name
 
 
 def mostly_fits(sample: bytes, encoding: str) -> bool:

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from graphcat import limits
 from graphcat.errors import InputError
-from graphcat.files.encoding import decode as decode
 from graphcat.files.encoding import encoding_of, known_encoding, mostly_fits, sample_of
 from graphcat.text.normal import normalised
 
@@ -77,6 +76,22 @@ class File:
         """Python's name for the one encoding of the whole file."""
         return self.stated_encoding or encoding_of(self._sample)
 
+    def _refuse_two_encodings(self) -> None:
+        """One line of another encoding in UTF-8 would otherwise have the rest garbled."""
+        is_legacy = not (self.stated_encoding or self.encoding.startswith("utf"))
+        if is_legacy and mostly_fits(self._sample, "utf-8"):
+            with self.open(limits.FILE_BYTES) as stream:
+                lines = (line.decode("utf-8", "graphcat.mark") for line in stream)
+                odd = next((n for n, line in enumerate(lines, 1) if _UNDECODED in line), None)
+            raise self._odd_line("utf-8", odd)
+
+    def _odd_line(self, encoding: str, line: int | None) -> Unreadable:
+        return self.error(
+            f"this line is not {encoding}, as the rest is. Type it again, or give "
+            f"--encoding {encoding} to read the file without the odd characters.",
+            line,
+        )
+
     @cached_property
     def _sample(self) -> bytes:
         with self.open(limits.FILE_BYTES) as stream:
@@ -134,10 +149,12 @@ class File:
         text = self.data(limits.TEXT_BYTES).decode(self.encoding, "graphcat.mark")
         if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text[:4000])) > max(2, len(text[:4000]) // 40):
             raise self.error("this is not a text file. Check its extension.")
+        self._refuse_two_encodings()
         return tidy("." + self._decoded(text, 1))[1:]  # the first line keeps its indentation
 
     def lines(self) -> Iterator[str]:
         """Streams the text."""
+        self._refuse_two_encodings()
         with self.open(limits.FILE_BYTES) as stream:
             text = io.TextIOWrapper(stream, self.encoding, "graphcat.mark")  # type: ignore[type-var]
             for number, line in enumerate(iter(partial(text.readline, limits.TEXT_BYTES + 1), "")):
@@ -153,11 +170,7 @@ class File:
         line = first_line + text.count("\n", 0, text.index(_UNDECODED))
         if self.stated_encoding:
             raise self.error(f"this is not {self.encoding}. Check --encoding.", line)
-        raise self.error(
-            f"this line is not {self.encoding}, as the rest is. Type it again, or give "
-            f"--encoding {self.encoding} to read the file without the odd characters.",
-            line,
-        )
+        raise self._odd_line(self.encoding, line)
 
     @cached_property
     def _may_lose_bytes(self) -> bool:
