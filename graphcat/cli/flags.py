@@ -49,10 +49,14 @@ Output = Annotated[
     Path | None, _option("Write a file; its extension picks the format.", "FILE", "--output", "-o")
 ]
 Where = Annotated[
-    Texts, _option("Only documents with year>=2024, status=open... Repeatable.", "TEST")
+    Texts, _option("Only documents with year>=2024, tag=Science... Repeatable.", "TEST")
 ]
 Language = Annotated[Text, _option("Such as de. The workspace keeps it [detected].", "CODE")]
 Long = Annotated[bool, _option("One row a tag, not one a document.", None, "--long")]
+Original = Annotated[
+    bool, _option("Your own rows and columns, with tags and a quote added.", None, "--original")
+]
+Wide = Annotated[bool, _option("Add a column of 0 and 1 for each category.", None, "--wide")]
 
 Name = Annotated[Text, _option("The taxonomy's name [its file's].", "NAME", "--name")]
 Move = Annotated[Texts, _option("Carry a category's corrections over. Repeatable.", "OLD=NEW")]
@@ -92,6 +96,7 @@ TextColumn = Annotated[Texts, _option("A column of text. Repeatable.", "COLUMN")
 FileColumn = Annotated[Text, _option("A column that names each row's file.", "COLUMN")]
 IdPrefix = Annotated[str, _option("Put this before every id.", "TEXT")]
 Encoding = Annotated[Text, _option("Of the text files, such as windows-1251 [detected].", "NAME")]
+Records = Annotated[Text, _option("Where a JSON file holds them, such as data.items.", "PATH")]
 LabelColumn = Annotated[Text, _option("The column of labels, several to a cell.", "COLUMN")]
 
 MethodFlag = Annotated[Method | None, _option("How to classify [adaptive].", None, "--method")]

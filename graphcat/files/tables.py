@@ -15,7 +15,7 @@ from graphcat.progress import some
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 GRID_SUFFIXES = (".csv", ".tsv", *sheets.SUFFIXES)
-SUFFIXES = (*JSON_SUFFIXES, *GRID_SUFFIXES, *references.SUFFIXES, html_tables.SUFFIX)
+SUFFIXES = (*JSON_SUFFIXES, *GRID_SUFFIXES, *references.SUFFIXES, html_tables.SUFFIX, ".parquet")
 
 Record = tuple[int, dict[str, Any]]  # its line, and its fields
 # Given the first rows: the header's line, 0 for no header, or None to have it found.
@@ -29,6 +29,7 @@ class Table:
     typed: bool = False  # JSON says which values are numbers; a grid does not
     header: Header | None = None  # only a grid has one
     notes: list[str] = field(default_factory=list)  # what was left out, for the user to see
+    role_name: Callable[[str], str | None] = str  # see `json_fields.Fields.role_name`
     sheet: str = ""  # its name, in a workbook
     hidden: bool = False
 
@@ -48,18 +49,26 @@ def read_tables(
     is_heading: Callable[[str], bool],
     header_row: HeaderRow = lambda head: None,
     hidden: Collection[str] | None = None,
+    *,
+    records: str | None = None,
+    stated: Collection[str] = (),
 ) -> Iterator[Table]:
     """One table, or one a sheet. `is_heading` knows the usual names of columns.
 
     With `hidden`, hidden sheets are listed too, but only those that it names have records.
     """
     if file.suffix in JSON_SUFFIXES:
-        from graphcat.files.json_records import json_records  # it builds on this module
+        from graphcat.files.json_records import json_table  # it builds on this module
 
-        yield Table(file, json_records(file), typed=True)
+        yield json_table(file, is_heading, records, stated, header_row)
         return
     if file.suffix in references.SUFFIXES:
         yield Table(file, references.read_references(file))
+        return
+    if file.suffix == ".parquet":
+        from graphcat.files.parquet import parquet_table
+
+        yield parquet_table(file, is_heading, stated)
         return
     for grid in _grids(file, hidden):
         if grid.rows is None:
@@ -156,12 +165,6 @@ def quoted_rows(rows: Iterable[Row]) -> str:
     """Each row's line and first words, for a note."""
     texts = ((line, one_line(", ".join(filter(None, cells))[:200])) for line, cells in rows)
     return some([f"line {line} ('{text[:40]}{'…' * (len(text) > 40)}')" for line, text in texts])
-
-
-def records_of(
-    file: File, rows: Iterator[Row | Problem], is_heading: Callable[[str], bool], separator: str
-) -> Iterator[Record | Problem]:
-    return table_of(file, rows, is_heading, separator).records
 
 
 def _records(

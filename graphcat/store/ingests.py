@@ -35,8 +35,8 @@ class StoredDocuments:
             found[row["id"]] = Content(row["title"] or "", row["text"] or "", fields, values)
         return found
 
-    def openings(self, ids: Sequence[str]) -> dict[str, str]:
-        return {d.id: d.text for d in openings(self.db, ids, 1000)} if self.db else {}
+    def openings(self, ids: Sequence[str], length: int = 1000) -> dict[str, str]:
+        return {d.id: d.text for d in openings(self.db, ids, length)} if self.db else {}
 
     def count(self, place: str, file: str | None) -> int:
         statement = "count_place" if file is None else "count_file"
@@ -94,6 +94,8 @@ def _properties(write: Write, spool: Spool) -> Row:
     content = spool.get(write.offset)
     row |= dict.fromkeys(write.dropped_columns) | content.fields
     row |= {"gc_row": now.row, "gc_columns": list(content.fields), "gc_bytes": now.bytes}
+    if write.before and write.before.body != now.body:
+        row["gc_written"] = None  # it points into the old text
     if not write.before or write.before.hash != now.hash:
         row |= _COMPUTED | {"title": content.title, "text": content.text}
         row |= {"gc_hash": now.hash, "gc_body": now.body, "gc_length": now.length}

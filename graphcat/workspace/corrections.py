@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from graphcat.corrections import Edit
 from graphcat.documents import Columns
 from graphcat.documents.columns import cell_text
 from graphcat.documents.labels import Labelled, read_labels
 from graphcat.errors import InputError
-from graphcat.files.file import File
 from graphcat.files.formulas import unguard
 from graphcat.files.ownership import REVIEW_COLUMNS, note_applied
 from graphcat.identity.likeness import Likeness
@@ -18,6 +17,7 @@ from graphcat.store import checks, tags, taxonomies
 from graphcat.store.database import Database, Transaction
 from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy import Taxonomy
+from graphcat.text.html import readable
 from graphcat.workspace.ingest import stored_choices
 from graphcat.workspace.labels import Labels
 
@@ -80,10 +80,10 @@ def correct_from(
     """`action` is what the label column means: replace, add, refuse or undo."""
     labels = Labels(taxonomy)
     choices = stored_choices(db, columns)
-    file: Any = File.at(path, columns.encoding)
-    rows = labels.known(
-        db, read_labels(file, label_column, choices, optional=action == "undo", actions=True)
+    found = read_labels(
+        path, label_column, choices, taxonomy, optional=action == "undo", actions=True
     )
+    rows = labels.known(db, found)
     others = _about_other_texts(db, rows)
     replaced: dict[str, list[str]] = {}
     edits = []
@@ -112,9 +112,9 @@ def correct_from(
 def _about_other_texts(db: Database, rows: Sequence[Labelled]) -> set[str]:
     """The places of the rows that show another text than the document of that id now has."""
     shown = [row for row in rows if cell_text(row.record.get("text")) and not row.document]
-    stored = StoredDocuments(db).openings([row.id for row in shown])
-    new = [unguard(cell_text(row.record["text"]))[:500] for row in shown]
-    old = [" ".join(stored.get(row.id, "").split())[:500] for row in shown]
+    stored = StoredDocuments(db).openings([row.id for row in shown], 20_000)
+    new = [readable(unguard(cell_text(row.record["text"])))[:500] for row in shown]
+    old = [" ".join(readable(stored.get(row.id, "")).split())[:500] for row in shown]
     likeness = Likeness(old, new)
     pairs = zip(shown, old, new, strict=True)
     return {

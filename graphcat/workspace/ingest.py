@@ -8,7 +8,8 @@ from pathlib import Path
 from graphcat.documents import Columns, Document
 from graphcat.documents.choices import Choices
 from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name, require_paths
-from graphcat.documents.reading import nothing_read, origin_of, read_documents
+from graphcat.documents.many import read_files
+from graphcat.documents.reading import nothing_read, origin_of
 from graphcat.errors import WouldLoseWork
 from graphcat.files.file import File, Problem, in_encoding
 from graphcat.identity.catalog import Catalog, is_under
@@ -21,6 +22,7 @@ from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, lease
 from graphcat.workspace.connection import Connection
+from graphcat.workspace.source_rows import SourceRows, remove_rows
 
 Confirm = Callable[[list[str]], bool]
 
@@ -64,8 +66,8 @@ def ingest(connection: Connection, request: Request, progress: Progress) -> Inge
 
 
 def remove(db: Database, ids: Sequence[str], progress: Progress) -> None:
-    with lease(db, "remove", progress, INGESTING):
-        documents.require(db, ids)
+    with lease(db, "remove", progress, INGESTING), remove_rows(db, ids) as others:
+        documents.require(db, others)
         documents.remove(db, [(d.id, d.bytes) for d in StoredDocuments(db).find("ids", ids)])
     keywords.sweep(db)
 
@@ -82,6 +84,7 @@ class _Ingest:
         self.db, self.request, self.spool, self.progress = db, request, spool, progress
         self.base, self.place = connection.base, connection.place
         self.stored = StoredDocuments(db)
+        self.source_rows = SourceRows(self.place, spool)
         self.skipped: list[Problem] = []
         self.doubtful: set[str] = set()  # files and folders that could not be read in full
         given = (Path(p).resolve() if Path(p).is_dir() else Path(p) for p in request.paths)
@@ -106,6 +109,8 @@ class _Ingest:
             if db:
                 with self._noted(db):
                     self._apply(db, plan, gone)
+                    synced = self.roots if request.sync else []
+                    self.source_rows.store(db, catalog.slots, plan.unmatched, self.doubtful, synced)
                 if choices.saved() != remembered:
                     marker.note(db, tables=choices.saved())
         return self._summary(plan, {sketch.id for sketch in gone})
@@ -113,18 +118,15 @@ class _Ingest:
     def _read(self, files: Sequence[File | Problem], choices: Choices) -> list[Incoming]:
         rows = []
         with self.progress.step("Reading documents") as advance:
-            for file in files:
-                if isinstance(file, Problem):
-                    self.skipped.append(file)
-                    self.doubtful.add(relative_name(Path(file.place), self.base))
+            for file, item in read_files(files, choices, self.base, self.progress):
+                if not isinstance(item, Problem):
+                    rows.append(self._spooled(item))
+                    self.source_rows.note(rows[-1], item)
+                    advance(1)
                     continue
-                for item in read_documents(file, choices, self.base, self.progress):
-                    if isinstance(item, Problem):
-                        self.skipped.append(item)
-                        self.doubtful.add(origin_of(file, self.base))
-                    else:
-                        rows.append(self._spooled(item))
-                        advance(1)
+                self.skipped.append(item)
+                unread = file or File(Path(item.place), item.place)
+                self.doubtful.add(origin_of(unread, self.base))
         return rows
 
     def _spooled(self, d: Document) -> Incoming:

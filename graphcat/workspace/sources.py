@@ -17,6 +17,7 @@ from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
 from graphcat.store.database import Database
 from graphcat.store.models import Note, Slot, StoredReplies
+from graphcat.text.cleaning import CLEANING_VERSION
 
 _CORPUS = "the corpus "
 _WITHHELD = "***"  # stands for a login or a key, which is never stored
@@ -86,7 +87,8 @@ def _corpus(
     """A reference corpus, indexed once and kept apart from the documents."""
     from graphcat.documents.choices import Choices
     from graphcat.documents.finding import find_files
-    from graphcat.documents.reading import nothing_read, read_texts
+    from graphcat.documents.many import read_texts
+    from graphcat.documents.reading import nothing_read
 
     name = f"{_CORPUS}{path.resolve()}"
     slot = Slot(db, Note, name)
@@ -97,7 +99,9 @@ def _corpus(
         return unpack(IndexedSource, loaded[1])
     with find_files([path], Columns()) as found:
         files = [file for file in found if isinstance(file, File)]
-        identity = digest(language, [(file.path.name, _sha256(file)) for file in files])
+        identity = digest(
+            language, CLEANING_VERSION, [(file.path.name, _sha256(file)) for file in files]
+        )
         if slot.holds(identity) and (loaded := slot.load()):
             return unpack(IndexedSource, loaded[1])
         skipped: list[Problem] = []
