@@ -5,6 +5,7 @@ FILE_BYTES = 2_000_000_000  # a table or mailbox, which is streamed; counted unp
 WHOLE_FILE_BYTES = 300_000_000  # a PDF, Word, Excel or mail file; counted unpacked
 TEXT_BYTES = 100_000_000  # text that is decoded at once: a whole file, or one line of a table
 REQUEST_BYTES = 25_000_000  # the body of a request to the service, unless it uploads a file
+REQUEST_TEXTS = 1_000  # that one request may ask about
 SHEET_CELLS = 50_000_000  # rows that hold something, times columns
 SPARSE_CELLS = 2_000_000  # an .xlsb sheet may span this many cells, however few are filled
 SPARSE_RATIO = 20  # beyond that, it may span this many for each filled one

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
+
+from typing_extensions import TypedDict  # before Python 3.12, pydantic takes no other
 
 from graphcat.corrections import StoredTag
 from graphcat.taxonomy import Taxonomy

@@ -1,10 +1,13 @@
 """`graphcat serve`"""
 
+import os
+import signal
 import sys
+import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
-from urllib.parse import quote
 
 import typer
 
@@ -31,18 +34,32 @@ def serve(
 
     Example: graphcat serve --port 8000
     """
+    # Between two texts, OpenBLAS's threads would spin on the cores that the model needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from graphcat.web.service import listening
     from graphcat.web.service.app import create_app
+    from graphcat.web.service.guard import Keys
 
-    token = listening.chosen_token()
-    with listening.listen(host, port) as listener:
+    keys = Keys(listening.chosen_token())
+    with listening.listen(host, port) as listener, _until_stopped():
         workspace.create()
-        app = create_app(workspace, token, [host, *(allow_host or ())])
-        link = f"{listening.address_of(listener)}/?token={quote(token)}"
-        show(link)
+        workspace.warm()
+        app = create_app(workspace, keys, [host, *(allow_host or ())])
+        link = f"{listening.address_of(listener)}/?token="
+        show(link + keys.link)
         sys.stdout.flush()
         say("Serving. Whoever has that link can read and change this workspace. Ctrl-C stops.")
-        if not no_open:
-            webbrowser.open(link)
-        with suppress(KeyboardInterrupt):
-            listening.server_for(app).run([listener])
+        if not no_open:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=(link + keys.once,), daemon=True).start()
+        listening.server_for(app).run([listener])
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM are how a service ends. One more ends it at once."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.SIG_DFL)

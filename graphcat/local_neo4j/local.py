@@ -89,10 +89,12 @@ class LocalServer:
                 pass  # taking the lock tidies
         return None if self.scratch.folder.exists() else self._listening()
 
-    def is_at(self, uri: str) -> bool:
-        """Whether the server that was reached at this address still runs. It is quick to ask."""
-        state = self._own_state()
-        return bool(state and uri.endswith(f":{state.bolt}")) and not self.scratch.leftovers()
+    def is_serving(self, reached: State | None) -> bool:
+        """Whether that very server still runs, and is not stopping. It is quick to ask.
+
+        Every dump, restore and purge stops the server first.
+        """
+        return bool(reached and reached == self._own_state()) and not (self.home / STOP).exists()
 
     def start(self, *, pinned: bool = False, read_only: bool = False) -> Address:
         self.create()

@@ -35,7 +35,7 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Session) -> None:
         self._transaction = transaction
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
@@ -121,7 +121,12 @@ class Database:
             session.run("CYPHER 5\n" + cypher).consume()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        with self._session() as session:
+        with self._session(neo4j.READ_ACCESS) as session:
+            try:  # one round trip, where a transaction that the driver can retry takes three
+                return Transaction(session).run(name, **parameters)
+            except (exceptions.Neo4jError, exceptions.DriverError) as error:
+                if not error.is_retryable():
+                    raise
             return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
 
     def write(self, name: str, /, **parameters: Any) -> list[Row]:

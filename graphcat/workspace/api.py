@@ -293,11 +293,13 @@ class Workspace:
         language: str | None = None,
         reset: bool = False,
         refresh_source: bool = False,
+        as_before: bool = False,
         **options: Unpack[GivenOptions],
     ) -> Classified:
         """Learn, then store tags. `options` are the fields of `graphcat.options.Options`.
 
-        The taxonomy remembers `model`, `source` and `exclude`, until `reset`.
+        The taxonomy remembers `model`, `source` and `exclude`, until `reset`. With `as_before`,
+        all the options that are not given stay as in the last run.
         """
         from graphcat.workspace.tagging import classify
 
@@ -312,7 +314,12 @@ class Workspace:
             new=new,
             reset=reset,
             refresh_source=refresh_source,
+            as_before=as_before,
         )
+
+    def options(self, taxonomy: str | None = None) -> Options:
+        """Those of the last full run."""
+        return taxonomies.choose(self._open(), taxonomy).options
 
     def classify_command(self, taxonomy: str | None = None) -> str:
         """The command that repeats this taxonomy's last run, with the same options."""
@@ -340,7 +347,7 @@ class Workspace:
         if is_blank or [bool(paths), text is not None, texts is not None].count(True) != 1:
             raise InputError("Give either files, a text or a list of texts to tag.")
         given = [] if paths else as_documents([text] if texts is None else texts)
-        tagger = self._taggers.get(self._open(), taxonomy, send_document_words)
+        tagger = self._taggers.get(self._connection.opened(), taxonomy, send_document_words)
         if not paths:
             return Suggested(
                 suggest(tagger, (Document(d.text_hash, d.title, d.text) for d in given))
@@ -349,6 +356,12 @@ class Workspace:
 
         choices = stored_choices(tagger.db, columns)
         return suggest_for_files(tagger, paths, choices, self._connection.base)
+
+    def warm(self) -> None:
+        """Load each taxonomy's Tagger now, so that the first text need not wait for it."""
+        from graphcat.workspace.asking import warm
+
+        warm(self._open(), self._taggers)
 
     def keywords(self, *ids: str, options: KeywordOptions | None = None) -> Iterator[KeywordRecord]:
         """Keyword sequences. Missing ones are built first; with `options`, all are."""
@@ -550,8 +563,8 @@ class Workspace:
 
         return render(summarise(*self._with(taxonomy), by, where), evaluation)
 
-    def status(self) -> Status:
-        return status(self._open())
+    def status(self, *, folders: bool = True) -> Status:
+        return status(self._open(), folders=folders)
 
     def outline(self) -> Outline:
         """Less than `status`, and quick enough to ask every second."""

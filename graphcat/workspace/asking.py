@@ -1,6 +1,7 @@
 """Asks a loaded Tagger about texts: for their tags, for its reasons, or for quotes."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from graphcat.corrections import Correction
 from graphcat.documents import Document
 from graphcat.documents.choices import Choices
 from graphcat.embedding.encoder import Encoder
+from graphcat.errors import InputError
 from graphcat.explanation import Explanation, highest
 from graphcat.files.file import Problem, in_encoding
 from graphcat.methods.profiles import topic_of
@@ -17,9 +19,11 @@ from graphcat.records import DocumentRecord, Result, record_of
 from graphcat.store import documents, features, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
-from graphcat.workspace.taggers import StoredTagger
+from graphcat.workspace.taggers import StoredTagger, Taggers
 
 _QUOTED_DOCUMENTS = 60
+# With no word that shows it to be English, this also loads the language identifier.
+_WARMING = "Rivers carry mountain sediment toward distant coastal plains"
 
 
 @dataclass
@@ -35,6 +39,13 @@ def suggest(tagger: StoredTagger, texts: Iterable[Document]) -> list[DocumentRec
             result = Result(d.id, d.title, "", d.fields, True, guess, found, [])
             records.append(record_of(result, tagger.taxonomy))
     return records
+
+
+def warm(db: Database, taggers: Taggers) -> None:
+    for name, stored in taxonomies.listed(db).items():
+        if "classifier" in stored.models:  # else it would have to be learnt, which may take long
+            with suppress(InputError):  # whoever asks for it is told why it cannot be used
+                suggest(taggers.get(db, name), [Document.of_text(_WARMING)])
 
 
 def suggest_for_files(

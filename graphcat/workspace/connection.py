@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from graphcat.digests import digest
 from graphcat.errors import InputError, ServerError
 from graphcat.local_neo4j.local import FREE_BYTES, LocalServer
+from graphcat.local_neo4j.state import State
 from graphcat.progress import Progress
 from graphcat.store.database import Database
 from graphcat.store.formats import open_store
@@ -29,6 +30,8 @@ class Connection:
         self.place = digest(socket.gethostname(), str(self.base.resolve())) if self.uri else ""
         self._progress, self._connecting = progress, threading.Lock()
         self._db: Database | None = None
+        self._reached: State | None = None  # the local server that `_db` is connected to
+        self._opened: Database | None = None
 
     @property
     def server(self) -> LocalServer:
@@ -40,6 +43,7 @@ class Connection:
         """The database, with graphcat's store in it. Only `create` writes to someone's server."""
         db = self.reach(create=create)
         if open_store(db, self._progress, create=not self.uri):
+            self._opened = db
             return db
         if not create:
             raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
@@ -51,6 +55,11 @@ class Connection:
         open_store(db, self._progress, create=True)
         return db
 
+    def opened(self) -> Database:
+        """The same as `open`, but it checks the format once a connection. Only for reading."""
+        db = self.reach()
+        return db if db is self._opened else self.open()
+
     def open_if_any(self) -> Database | None:
         """The same as `open`, unless graphcat has stored nothing yet."""
         exists = (self.uri or self.server.exists) and read_marker(self.reach())
@@ -59,7 +68,7 @@ class Connection:
     def reach(self, *, create: bool = False) -> Database:
         """The database, whatever it holds."""
         with self._connecting:
-            if self._db is None or not (self.uri or self.server.is_at(self._db.uri)):
+            if self._db is None or not (self.uri or self.server.is_serving(self._reached)):
                 self.close()
                 self._db = self._connect(create)
             return self._db
@@ -91,6 +100,7 @@ class Connection:
                 "`graphcat run TAXONOMY DOCUMENTS`, or name one with --home."
             )
         address = self.server.start()
+        self._reached = State.read(self.server.home)
         login = (self.user, address.password)
         # A local server that has died does not come back by itself, so waiting long is no use.
         return Database(address.uri, login, "neo4j", self._diagnose, retry_seconds=6)

@@ -1,6 +1,7 @@
 """Counts, and work that is unfinished."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from graphcat.evaluation.estimates import FEWEST, Estimate
 from graphcat.progress import counted
@@ -21,10 +22,15 @@ class Status:
     estimates: dict[str, Estimate]  # for the taxonomies whose counts are checked
 
 
-def status(db: Database) -> Status:
+def status(db: Database, *, folders: bool = True) -> Status:
+    """Without `folders`, a file is given by its name alone."""
+
+    def named(path: str) -> str:
+        return path if folders else PurePath(path).name or path
+
     marker, counts, running = marker_of(db), documents.counts(db), lease.holder(db)
     unfinished = [
-        f"An ingest of {path} is running or was cut short. If so, run it again."
+        f"An ingest of {named(path)} is running or was cut short. If so, run it again."
         for path in marker.ingesting
     ]
     rows, estimates = [], {}
@@ -48,7 +54,7 @@ def status(db: Database) -> Status:
                 untagged=untagged,
                 unscored=waiting,
                 corrected=len(corrections),
-                file=stored.file,
+                file=named(stored.file),
             )
         )
         if stored.classifying and not running:

@@ -161,6 +161,7 @@ class Taggers:
             kept = self._kept.get(stored.name)
             # Leave to send words is given each time.
             lacks_leave = stored.options.source_counts and not send_document_words
+            lacks_leave = lacks_leave and bool(kept and kept.send_document_words)
             if not kept or kept.db is not db or lacks_leave or _differ(kept.stored, stored):
                 return self._load(db, stored, send_document_words)
             if kept.stored != stored:

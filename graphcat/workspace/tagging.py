@@ -48,15 +48,17 @@ def classify(
     new: bool,
     reset: bool,
     refresh_source: bool,
+    as_before: bool = False,
 ) -> Classified:
     """`given` holds the options that the user stated now."""
     with lease(db, "classify", progress):
         stored = taxonomies.choose(db, name)
         name, taxonomy = stored.name, taxonomies.load(db, stored.name)
         collection, slot = Collection(db, progress), model_slot(db, name)
-        options = (Options() if reset else stored.options).next_run(given, new=new)
+        options = (Options() if reset else stored.options).next_run(given, new=new or as_before)
         kept, run, send = _storable(options, taxonomy), stored.run, options.send_document_words
-        _tell_remembered(kept, given, taxonomy, progress)
+        if not as_before:
+            _tell_remembered(kept, given, taxonomy, progress)
         if new and not (run and run.taxonomy == taxonomy.fingerprint and slot.note()):
             progress.note("Nothing is learnt for the taxonomy as it is now, so this is a full run.")
             new = False

@@ -10,7 +10,9 @@ from fastapi.staticfiles import StaticFiles
 
 from graphcat import __version__
 from graphcat.web import page
-from graphcat.web.service.guard import Guard
+from graphcat.web.service.description import describe
+from graphcat.web.service.guard import Guard, Keys
+from graphcat.web.service.intake import Intake
 from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.problems import handle_failures
 from graphcat.web.service.routes import status, tagging, taxonomies
@@ -20,13 +22,16 @@ from graphcat.workspace import Workspace
 _PAGE = Path(page.__file__).parent
 
 
-def create_app(workspace: Workspace, token: str, hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()) -> FastAPI:
+    """`keys` may be just the token."""
     service = Service(workspace, Jobs(workspace.opener()))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        yield
-        service.jobs.close()
+        try:
+            yield
+        finally:
+            service.jobs.close()
 
     app = FastAPI(
         title="graphcat",
@@ -39,7 +44,9 @@ def create_app(workspace: Workspace, token: str, hosts: Iterable[str] = ()) -> F
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
-    app.add_middleware(Guard, token=token, hosts=hosts)
+    app.add_middleware(Intake)
+    app.add_middleware(Guard, keys=Keys(keys) if isinstance(keys, str) else keys, hosts=hosts)
+    describe(app)
     handle_failures(app)
     app.include_router(status.router)
     app.include_router(tagging.router)

@@ -1,23 +1,22 @@
-"""Lets a request in only from this site, with the token, and with a body of a bounded size."""
+"""Lets a request in only from this site, and with the token."""
 
 import base64
 import hashlib
 import hmac
 import ipaddress
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from urllib.parse import quote, urlsplit
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graphcat import limits
 from graphcat.web.service.problems import problem
 
-UPLOADS = "/api/uploads/"
 _TOKEN_PATH = "/token/"  # then the token, then the usual path
 _OPEN_PATHS = ("/", "/api/health", "/api/openapi.json")  # they, and the page's files, hold no data
 _HEADERS = {
@@ -29,15 +28,31 @@ _HEADERS = {
 }
 
 
+@dataclass
+class Keys:
+    """What lets a client in. The token may be good for more than this run, so no link holds it."""
+
+    token: str
+    link: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    # For the browser that is started, whose command line other users of the machine can read.
+    once: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+
+    def accept(self, given: str) -> bool:
+        if _same(given, self.once):
+            self.once = secrets.token_urlsafe(24)
+            return True
+        return _same(given, self.token) or _same(given, self.link)
+
+
 class Guard:
     """`hosts` are the names that the service is reached by, besides localhost and addresses."""
 
-    def __init__(self, app: ASGIApp, token: str, hosts: Iterable[str]) -> None:
-        self._app, self._token = app, token.encode()
+    def __init__(self, app: ASGIApp, keys: Keys, hosts: Iterable[str]) -> None:
+        self._app, self._keys = app, keys
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         # Browsers send a cookie to every port of a host. So it is not the token, which may be
         # good for more than this service, and each token has a cookie of its own name.
-        mark = hmac.new(self._token, b"cookie", hashlib.sha256).hexdigest()
+        mark = hmac.new(keys.token.encode(), b"cookie", hashlib.sha256).hexdigest()
         self._cookie = f"graphcat_{mark[:8]}", mark[8:]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -53,31 +68,28 @@ class Guard:
             await send(message)
 
         in_path = _take_token(scope)
-        limit = limits.FILE_BYTES if scope["path"].startswith(UPLOADS) else limits.REQUEST_BYTES
-        reply = self._own_reply(HTTPConnection(scope), in_path, limit)
-        await (reply or self._app)(scope, _bounded(receive, limit), send_with_headers)
+        reply = self._own_reply(HTTPConnection(scope), in_path)
+        await (reply or self._app)(scope, receive, send_with_headers)
 
-    def _own_reply(self, request: HTTPConnection, in_path: str, limit: int) -> Response | None:
+    def _own_reply(self, request: HTTPConnection, in_path: str) -> Response | None:
         path, headers = request.scope["path"], request.headers
         host = headers.get("host", "")
         if not self._is_own_host(host):
             cause = "This service does not answer to that host name. Start it with --allow-host."
-            return problem(403, cause, path)
+            return problem(403, cause)
         # A link on another site may open the page, but nothing else.
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         origin = headers.get("origin", f"://{host}").partition("://")[2]
         if origin.lower() != host.lower() or (from_elsewhere and path != "/"):
-            return problem(403, "Pages of other sites cannot use this service.", path)
-        has_token = any(_same(given, self._token) for given in (in_path, *_presented(request)))
+            return problem(403, "Pages of other sites cannot use this service.")
+        has_token = any(map(self._keys.accept, filter(None, (in_path, *_presented(request)))))
         if path == "/" and (in_path or "token" in request.query_params):
             return self._signed_in() if has_token else RedirectResponse("/", 303)
         name, value = self._cookie
-        has_cookie = _same(request.cookies.get(name, ""), value.encode())
+        has_cookie = _same(request.cookies.get(name, ""), value)
         if not (has_token or has_cookie or _is_open(path)):
             cause = "Give the bearer token, or open the link that `graphcat serve` printed."
-            return problem(401, cause, path, {"www-authenticate": "Bearer"})
-        if int(headers.get("content-length", 0)) > limit:
-            return problem(413, _too_large(limit), path)
+            return problem(401, cause, {"www-authenticate": "Bearer"})
         return None
 
     def _is_own_host(self, host: str) -> bool:
@@ -99,8 +111,8 @@ def _is_open(path: str) -> bool:
     return path in _OPEN_PATHS or path.startswith("/page/")
 
 
-def _same(given: str, secret: bytes) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret)
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _take_token(scope: Scope) -> str:
@@ -108,7 +120,8 @@ def _take_token(scope: Scope) -> str:
     if not scope["path"].startswith(_TOKEN_PATH):
         return ""
     token, _, rest = scope["path"].removeprefix(_TOKEN_PATH).partition("/")
-    scope["path"], scope["raw_path"] = f"/{rest}", quote(f"/{rest}").encode()
+    scope["path"] = f"/{rest}"
+    scope["raw_path"] = b"/" + b"/".join(scope["raw_path"].split(b"/")[3:])
     return str(token)
 
 
@@ -120,22 +133,3 @@ def _presented(request: HTTPConnection) -> Iterator[str]:
     elif scheme.lower() == "basic":  # what clients make of http://user:TOKEN@host
         with suppress(ValueError):
             yield from base64.b64decode(credentials).decode().split(":", 1)
-
-
-def _too_large(limit: int) -> str:
-    return f"The body is past the limit of {limit // 10**6:,} MB. Send it in parts."
-
-
-def _bounded(receive: Receive, limit: int) -> Receive:
-    """A chunked body does not state its size, so it is counted as it comes."""
-    size = 0
-
-    async def counting() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > limit:
-            raise HTTPException(413, _too_large(limit))
-        return message
-
-    return counting

@@ -1,18 +1,25 @@
 """What the routes share."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 
+from graphcat.records import DocumentRecord
 from graphcat.web.service.jobs import Jobs
+from graphcat.web.service.joining import Joining
 from graphcat.workspace import Workspace
 
 
-@dataclass
+@dataclass(eq=False)
 class Service:
     workspace: Workspace
     jobs: Jobs
+    joining: Joining = field(default_factory=Joining)
+
+    def records(self, texts: Sequence[Any], taxonomy: str | None) -> list[DocumentRecord]:
+        return self.workspace.suggest(texts=texts, taxonomy=taxonomy).records
 
 
 async def _service(request: Request) -> Service:
