@@ -97,6 +97,11 @@ class Options:
             "Counting hits elsewhere needs a --source.",
         )
 
+    @property
+    def counts_to_tag(self) -> bool:
+        """Whether tagging a text asks a source about its words, which needs leave each time."""
+        return self.source_counts and self.method == "sequence"
+
     @classmethod
     def check(cls, given: GivenOptions) -> None:
         """Finds what is wrong with these, whatever the remembered options are."""

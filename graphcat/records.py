@@ -30,6 +30,19 @@ class DocumentRecord(TypedDict):
     keywords: list[str]
 
 
+class CategoryReference(TypedDict):
+    id: str
+    path: str
+
+
+class CorrectionRecord(TypedDict):
+    id: str  # the document's
+    about: list[CategoryReference]
+    not_about: list[CategoryReference]
+    only: bool  # `about` replaces the computed tags, instead of adding to them
+    none: bool  # no category fits
+
+
 class KeywordRecord(TypedDict):
     id: str
     title: str

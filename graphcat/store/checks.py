@@ -5,19 +5,31 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from graphcat.evaluation.estimates import Checked, Estimate, Interval
-from graphcat.store.database import Database
+from graphcat.store.database import Database, Transaction
+from graphcat.store.tags import answers_revision
 
 
 def drawn(db: Database, taxonomy: str) -> set[str]:
     return set(db.read("drawn_documents", taxonomy=taxonomy)[0]["ids"])
 
 
-def mark_drawn(db: Database, taxonomy: str, ids: Sequence[str]) -> None:
-    db.write("mark_drawn", taxonomy=taxonomy, ids=list(ids), names=[taxonomy])
+def mark_drawn(db: Database, taxonomy: str, ids: Sequence[str]) -> tuple[str, str]:
+    """Returns the revision of the answers, before and after."""
+    return _mark(db, taxonomy, ids, [taxonomy])
 
 
 def forget_drawn(db: Database, taxonomy: str) -> None:
-    db.write("mark_drawn", taxonomy=taxonomy, ids=list(drawn(db, taxonomy)), names=[])
+    _mark(db, taxonomy, list(drawn(db, taxonomy)), [])
+
+
+def _mark(db: Database, taxonomy: str, ids: Sequence[str], names: list[str]) -> tuple[str, str]:
+    def work(tx: Transaction) -> tuple[str, str]:
+        before = answers_revision(tx)
+        tx.run("mark_drawn", taxonomy=taxonomy, ids=list(ids), names=names)
+        tx.revise("answers")
+        return before, answers_revision(tx)
+
+    return db.transact(work)
 
 
 def save(db: Database, taxonomy: str, sample: Sequence[Checked], found: Estimate | None) -> None:

@@ -26,6 +26,21 @@ def entries(db: Database) -> list[Entry]:
     return sorted(Entry(**row) for row in db.read("list_documents"))
 
 
+def entries_by_id(db: Database, wanted: Iterable[str]) -> list[Entry]:
+    rows = (row for ids in batched(wanted, 5000) for row in db.read("entries_by_id", ids=ids))
+    return sorted(Entry(**row) for row in rows)
+
+
+def any_stored(db: Database) -> bool:
+    return bool(db.read("document_ids", after="", limit=1))
+
+
+def hashes(db: Database) -> dict[str, str]:
+    """Every document's text hash, by id."""
+    (row,) = db.read("document_hashes")
+    return dict(zip(row["ids"], row["hashes"], strict=True))
+
+
 def ids(db: Database) -> Iterator[str]:
     after = ""
     while page := [row["id"] for row in db.read("document_ids", after=after, limit=5000)]:

@@ -22,7 +22,7 @@ class Marker:
     # Revisions: each is a new random value whenever that part of the store has changed.
     gc_documents: str = ""  # their ids, texts or columns
     gc_tags: str = ""  # the taxonomies or the computed tags; an answer alone does not change it
-    gc_answers: str = ""  # the corrections, and with them those documents' tags
+    gc_answers: str = ""  # the corrections, with those documents' tags, and the random sample
 
 
 def read_marker(db: Database) -> Marker | None:

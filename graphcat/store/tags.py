@@ -1,8 +1,9 @@
 """Tags, guesses and corrections."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple
+from typing import NamedTuple
 
 from graphcat.batches import batched
 from graphcat.corrections import Correction, Edit, StoredTag
@@ -17,6 +18,13 @@ from graphcat.text.html import readable
 
 Tagging = tuple[str | None, list[StoredTag]]  # the guess, and the tags
 NO_TAG = "(untagged)"
+_LOOKED_UP = 250  # for more documents than this, reading all corrections is quicker
+
+
+class Edited(NamedTuple):
+    before: dict[str, Correction]  # of those of the documents that had any
+    changed: dict[str, Correction]
+    revisions: tuple[str, str]  # of the answers, before and after
 
 
 def mark_prefix(taxonomy: str, stamp: str = "") -> str:
@@ -33,8 +41,23 @@ def last_scoring(entry: documents.Entry, taxonomy: str) -> tuple[str | None, str
     return None, None
 
 
-def corrections(db: Database, taxonomy: str) -> dict[str, Correction]:
-    return as_corrections(db.read("read_corrections", taxonomy=taxonomy))
+def corrections(
+    db: Database, taxonomy: str, ids: Collection[str] | None = None
+) -> dict[str, Correction]:
+    return _corrections(db.read, taxonomy, ids)
+
+
+def _corrections(
+    run: Callable[..., list[Row]], taxonomy: str, ids: Collection[str] | None
+) -> dict[str, Correction]:
+    if ids is not None and len(ids) <= _LOOKED_UP:
+        return as_corrections(run("corrections_of", taxonomy=taxonomy, ids=list(ids)))
+    found = as_corrections(run("read_corrections", taxonomy=taxonomy))
+    return found if ids is None else {id: found[id] for id in ids if id in found}
+
+
+def answers_revision(tx: Transaction) -> str:
+    return str(tx.run("marker")[0]["marker"].get("gc_answers", ""))
 
 
 def fingerprint(found: Mapping[str, Correction]) -> str:
@@ -66,7 +89,7 @@ def write_scored(
 
     def work(tx: Transaction) -> dict[str, str]:
         # Read here, so that a correction made during a long run stands too.
-        corrected = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
+        corrected = _corrections(tx.run, taxonomy.name, hashes)
         standing = {
             id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
             for id in documents.unchanged(tx, hashes)
@@ -94,14 +117,20 @@ def _replace(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) ->
 def edit_corrections(
     db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]], hashes: dict[str, str]
 ) -> dict[str, Correction]:
-    """Apply all of the edits or none. Returns the corrections that changed.
+    return apply_edits(db, taxonomy, edits, hashes).changed
+
+
+def apply_edits(
+    db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]], hashes: dict[str, str]
+) -> Edited:
+    """All of the edits or none.
 
     `hashes` are those of the documents' texts, as they were when the edits were read.
     """
     given = list(edits)
     named = {id for _, edit in given for id in (*edit.replace, *edit.add, *edit.refuse)}
 
-    def work(tx: Transaction) -> dict[str, Correction]:
+    def work(tx: Transaction) -> Edited:
         paths = tx.run("category_paths", taxonomy=taxonomy.name, ids=list(named))
         is_current = {row["id"]: row["path"] for row in paths} == {
             i: taxonomy.path[i] for i in named
@@ -109,16 +138,17 @@ def edit_corrections(
         if not is_current or len(documents.unchanged(tx, hashes)) < len(hashes):
             raise InputError(
                 "Another command has just changed these categories or documents, so nothing was "
-                "corrected. Run again."
+                "corrected. Look at them again."
             )
-        before = as_corrections(tx.run("read_corrections", taxonomy=taxonomy.name))
+        before = _corrections(tx.run, taxonomy.name, {id for id, _ in given})
         after: dict[str, Correction] = {}
         for id, edit in given:
             after[id] = after.get(id, before.get(id, Correction())).edited(edit, taxonomy)
         changed = {id: c for id, c in after.items() if c != before.get(id, Correction())}
+        revision = answers_revision(tx)
         set_corrections(tx, taxonomy, changed)
         tx.reattach()
-        return changed
+        return Edited(before, changed, (revision, answers_revision(tx)))
 
     return db.transact(work)
 
@@ -180,6 +210,11 @@ def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
     """How many documents were scored under this stamp, and how many of those have no tag."""
     row = db.read("taxonomy_counts", taxonomy=taxonomy, prefix=mark_prefix(taxonomy, stamp))[0]
     return row["scored"], row["untagged"]
+
+
+def first_confidences(db: Database, taxonomy: str) -> dict[str, float]:
+    """The confidence of each tagged document's first tag."""
+    return dict(db.read("first_confidences", taxonomy=taxonomy)[0]["pairs"])
 
 
 def surest(db: Database, taxonomy: Taxonomy, category: str, limit: int) -> dict[str, float]:

@@ -204,6 +204,7 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
     def work(tx: Transaction) -> None:
         _remove_categories(tx, name, taxonomy.ids)
         tx.run("remove_taxonomy", taxonomy=name)
+        tx.revise("answers")
         tx.revise("tags")
 
     for ids in batched(documents.ids(db), 5000):

@@ -20,6 +20,7 @@ from graphcat.progress import Progress
 from graphcat.records import (
     CategoryRecord,
     Cells,
+    CorrectionRecord,
     DocumentRecord,
     KeywordRecord,
     ReviewRecord,
@@ -35,6 +36,7 @@ from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
 from graphcat.workspace.outline import Outline, outline
 from graphcat.workspace.queries import Login
+from graphcat.workspace.recall import Recall
 from graphcat.workspace.status import Status, status
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from graphcat.taxonomy.changes import Changes
     from graphcat.taxonomy.layout import Layout
     from graphcat.workspace.asking import Suggested
+    from graphcat.workspace.catching_up import Learnt
     from graphcat.workspace.corrections import Corrected
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.taggers import Taggers
@@ -68,6 +71,7 @@ class Workspace:
     ) -> None:
         self._progress = progress or Progress()
         self._connection = Connection(home, uri, self._progress)
+        self._recall = Recall()
 
     def __enter__(self) -> Workspace:
         return self
@@ -407,6 +411,44 @@ class Workspace:
         edits = [(id, Edit(replaced, added, refused, undo))]
         correct(db, lambda: self._taggers, chosen, edits, documents.existing(db, [id]))
         return record_of(next(tags.results(db, chosen.name, [id])), chosen)
+
+    def correct_many(
+        self,
+        ids: Sequence[str],
+        *categories: str,
+        add: Sequence[str] = (),
+        refuse: Sequence[str] = (),
+        none: bool = False,
+        undo: bool = False,
+        taxonomy: str | None = None,
+    ) -> list[DocumentRecord]:
+        """`correct` for each of these, all or none. It leaves the estimate to `learn`."""
+        from graphcat.workspace.answers import edit_of, record
+
+        db = self._open()
+        chosen = self._recall.taxonomy(db, taxonomy)
+        edit = edit_of(chosen, categories, add, refuse, none=none, undo=undo)
+        record(db, self._taggers, self._recall, chosen, [(id, edit) for id in ids])
+        return [record_of(r, chosen) for r in tags.results(db, chosen.name, dict.fromkeys(ids))]
+
+    def corrections(self, *ids: str, taxonomy: str | None = None) -> list[CorrectionRecord]:
+        """What people have said about these documents, or about all, in the order of their ids."""
+        from graphcat.workspace.answers import listed
+
+        db = self._open()
+        chosen = self._recall.taxonomy(db, taxonomy)
+        return listed(tags.corrections(db, chosen.name, set(ids) or None), chosen)
+
+    def learn(self, taxonomy: str | None = None, *, dry_run: bool = False) -> Learnt:
+        """Bring the stored model, tags and estimate up to date with the answers, with no new fit.
+
+        Refuses where only a full `classify` can do that. `dry_run` just checks for this.
+        """
+        from graphcat.workspace.catching_up import Learnt, learn, model_stamp
+
+        db = self._open()
+        model_stamp(db, taxonomies.choose(db, taxonomy))
+        return Learnt(0, 0) if dry_run else learn(db, self._taggers, taxonomy, self._progress)
 
     def correct_from(
         self,

@@ -17,16 +17,24 @@ from graphcat.text.language import OPENING, SAMPLE, Language, detect_language
 NAME = "the collection"
 
 
+def _fingerprint(entries: Sequence[Entry]) -> str:
+    return digest(CLEANING_VERSION, [(entry.id, entry.hash) for entry in entries])
+
+
 class Collection:
     def __init__(self, db: Database, progress: Progress) -> None:
         self.db, self.progress = db, progress
-        self.entries = documents.entries(db)
-        if not self.entries:
+        if not documents.any_stored(db):
             raise InputError("There are no documents yet. Add some with `graphcat ingest PATH`.")
 
     @cached_property
+    def entries(self) -> list[Entry]:
+        """Listed when first needed, so that work on a few documents never lists them all."""
+        return documents.entries(self.db)
+
+    @cached_property
     def fingerprint(self) -> str:
-        return digest(CLEANING_VERSION, [(entry.id, entry.hash) for entry in self.entries])
+        return _fingerprint(self.entries)
 
     @cached_property
     def language(self) -> Language:
@@ -57,7 +65,7 @@ class Collection:
                     yield document
                     advance(1)
 
-        return IndexedSource.of(NAME, self.fingerprint, language, read())
+        return IndexedSource.of(NAME, _fingerprint(entries), language, read())
 
     def part(self, entries: Sequence[Entry], language: str) -> tuple[IndexedSource, list[int]]:
         """An index that holds these documents, and their rows in it."""

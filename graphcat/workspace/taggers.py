@@ -109,7 +109,8 @@ class StoredTagger:
             embeddings.complete(unknown)
         source, rows = collection.part(unknown, model.language)
         row = {source.ids[number]: number for number in rows}
-        refusals = {id: c.not_about for id, c in tags.corrections(db, self.taxonomy.name).items()}
+        corrected = tags.corrections(db, self.taxonomy.name, [entry.id for entry in entries])
+        refusals = {id: correction.not_about for id, correction in corrected.items()}
         # A text that another command has changed meanwhile was not read.
         present = (e for e in entries if e.id in row or model.method.knows(e.hash))
         for some in batched(present, size or self.tagger.batch_size):
@@ -128,14 +129,14 @@ class StoredTagger:
             yield ids, batch
 
     def store_tags(
-        self, collection: Collection, entries: Sequence[Entry]
+        self, collection: Collection, entries: Sequence[Entry], size: int | None = None
     ) -> Counter[tuple[str, str]]:
         """Counts the documents whose first tag moved, by from and to."""
         assert self.stored.run
         moves, stamp = Counter[tuple[str, str]](), self.stored.run.stamp
         before = {entry.id: tags.last_scoring(entry, self.taxonomy.name)[1] for entry in entries}
         with self.progress.step("Tagging", len(entries)) as advance:
-            for ids, batch in self.batches(collection, entries):
+            for ids, batch in self.batches(collection, entries, size):
                 taggings = dict(zip(ids, self.taggings(batch), strict=True))
                 hashes = dict(zip(ids, batch.hashes, strict=True))
                 after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, taggings)
@@ -186,8 +187,7 @@ class Taggers:
         """Learn from the answers and store that, unless it is stored already."""
         db, slot = collection.db, _answers_slot(collection.db, name)
         stored = taxonomies.choose(db, name)
-        assert stored.run
-        stamp = digest(stored.models["classifier"], stored.run.corrections)
+        stamp = digest(stored.models["classifier"], tags.fingerprint(corrections))
         if not corrections or stored.options.method != "adaptive":
             slot.clear()
         elif not slot.holds(stamp):

@@ -13,6 +13,7 @@ from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
 from graphcat.store import features, keywords, tags, taxonomies
 from graphcat.store.database import Database
+from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.checking import measure
@@ -70,10 +71,7 @@ def classify(
         if learning:
             tagger = learning.run()
             answers = tags.fingerprint(learning.corrections)
-            stamp = digest(
-                learning.stamp, answers, options.alpha, options.top, options.min_confidence
-            )
-            run = taxonomies.Run(stamp, taxonomy.fingerprint, answers)
+            run = run_of(learning.stamp, taxonomy.fingerprint, answers, options)
             taxonomies.remember(db, name, kept, run)
             if tagger:
                 taggers.keep(db, taxonomy, tagger, send)
@@ -81,8 +79,7 @@ def classify(
         elif options.keywords:
             extend_keywords(collection, send)
         assert run
-        stale = [e for e in collection.entries if tags.last_scoring(e, name)[0] != run.stamp]
-        moves = Counter[tuple[str, str]]()
+        stale, moves = stale_entries(collection, name, run), Counter[tuple[str, str]]()
         if stale:
             moves = taggers.get(db, name, send).store_tags(collection, stale)
         keywords.tidy(db)
@@ -111,6 +108,16 @@ def classify(
         topics_hardly_fit=bool(note and note.topics_hardly_fit),
         estimate=found,
     )
+
+
+def run_of(model: str, taxonomy: str, answers: str, options: Options) -> taxonomies.Run:
+    """Takes the model's stamp, and the fingerprints of the taxonomy and the answers."""
+    stamp = digest(model, answers, options.alpha, options.top, options.min_confidence)
+    return taxonomies.Run(stamp, taxonomy, answers)
+
+
+def stale_entries(collection: Collection, name: str, run: taxonomies.Run) -> list[Entry]:
+    return [e for e in collection.entries if tags.last_scoring(e, name)[0] != run.stamp]
 
 
 def _storable(options: Options, taxonomy: Taxonomy) -> Options:

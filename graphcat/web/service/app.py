@@ -15,7 +15,7 @@ from graphcat.web.service.guard import Guard, Keys
 from graphcat.web.service.intake import Intake
 from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.problems import handle_failures
-from graphcat.web.service.routes import status, tagging, taxonomies
+from graphcat.web.service.routes import corrections, status, tagging, taxonomies
 from graphcat.web.service.state import Service
 from graphcat.workspace import Workspace
 
@@ -49,6 +49,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     describe(app)
     handle_failures(app)
     app.include_router(status.router)
+    app.include_router(corrections.router)
     app.include_router(tagging.router)
     app.include_router(taxonomies.router)
     app.mount("/page", StaticFiles(directory=_PAGE))
