@@ -37,6 +37,7 @@ class Decision:
     tags: dict[str, float] = field(default_factory=dict)  # category id to confidence, best first
     reason: str = ""  # why the tags are not simply the guess
     alternatives: list[str] = field(default_factory=list)  # the next likeliest categories
+    chances: Mapping[str, float] = field(default_factory=dict)  # if the method gives them
 
 
 def rolled_up(chances: Mapping[str, float], taxonomy: Taxonomy) -> dict[str, float]:

@@ -32,7 +32,12 @@ class Neighbourhoods:
 
     def blend(self, own: np.ndarray, of_sample: np.ndarray) -> np.ndarray:
         """A weighted mean of each document's value and its neighbours' values."""
-        return self.own * own + self.links @ of_sample
+        if self.links.nnz >= len(of_sample):
+            return self.own * own + self.links @ of_sample
+        # scipy would copy all of the sample's values into double precision.
+        links, shape = self.links, self.near.shape
+        theirs = of_sample[links.indices.reshape(shape)]
+        return self.own * own + np.einsum("ij,ijk->ik", links.data.reshape(shape), theirs)
 
 
 @dataclass

@@ -32,8 +32,18 @@ def tfidf(counts: Sparse, idf: np.ndarray) -> Sparse:
     return sparse_unit(Sparse((data, counts.indices, counts.indptr), shape=counts.shape))
 
 
+def with_entries(
+    data: np.ndarray, columns: np.ndarray, starts: np.ndarray, kept: np.ndarray, width: int
+) -> Sparse:
+    """Rows that hold only the `kept` entries of these."""
+    starts = np.searchsorted(np.flatnonzero(kept), starts).astype(starts.dtype)
+    return Sparse((data[kept], columns[kept], starts), shape=(len(starts) - 1, width))
+
+
 def heaviest(rows: Sparse, keep: int) -> Sparse:
     """Each row's largest entries; ties go to the earlier column."""
+    if np.diff(rows.indptr).max(initial=0) <= keep and rows.has_canonical_format:
+        return rows
     row = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
     order = np.lexsort((rows.indices, -rows.data, row))
     kept = order[np.arange(len(order)) - rows.indptr[row] < keep]

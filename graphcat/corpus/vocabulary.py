@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from graphcat.corpus.index import Index
-from graphcat.corpus.vectors import Sparse, tfidf
+from graphcat.corpus.vectors import Sparse, tfidf, with_entries
 
 
 @dataclass
@@ -21,7 +21,8 @@ class Vocabulary:
 
     def vectors(self, index: Index) -> Sparse:
         columns = np.array([self.column.get(term, -1) for term in index.terms], np.int32)
-        cells = tfidf(index.counts, np.append(self.idf, np.float32(self.unseen))[columns]).tocoo()
-        kept = columns[cells.col] >= 0
-        entries = (cells.data[kept], (cells.row[kept], columns[cells.col[kept]]))
-        return Sparse(entries, shape=(len(index), len(self.terms)))
+        cells = tfidf(index.counts, np.append(self.idf, np.float32(self.unseen))[columns])
+        placed = columns[cells.indices]
+        vectors = with_entries(cells.data, placed, cells.indptr, placed >= 0, len(self.terms))
+        vectors.sort_indices()
+        return vectors

@@ -49,6 +49,8 @@ class OnnxModel:
         return self._embed([self._files.query_prefix + text for text in texts])
 
     def _embed(self, texts: list[str]) -> np.ndarray:
+        if len(texts) == 1:  # starting threads would only delay it
+            return np.array([self._run(self._tokenizer.encode(texts[0]).ids)], np.float32)
         encoded = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
         # One thread more than cores fills the waits for the interpreter's lock.
         pool = ThreadPoolExecutor((os.cpu_count() or 1) + 1)

@@ -100,9 +100,9 @@ class Adaptive(Method):
     def _read(self, batch: Batch) -> Readings:
         """The sample's texts were read at the fit."""
         known = [row for row, text_hash in enumerate(batch.hashes) if self.knows(text_hash)]
-        found = self._sampled.select([self.sample.row[batch.hashes[row]] for row in known])
+        rows = [self.sample.row[batch.hashes[row]] for row in known]
         if len(known) == len(batch):
-            return found
+            return self._sampled.select(rows)
         texts, named, _, scores = self.names_only(batch)
         names, confidence = self.by_name.names, self.confidence
         fits = confidence.fits(names, self.sample, texts, named, scores)
@@ -112,10 +112,13 @@ class Adaptive(Method):
             texts.centred.astype(np.float32),
             heaviest(texts.words, TERMS),
             *_found(confidence, texts, named, scores, fits),
-            self.screen.flaws(batch.index, batch.embeddings, topics, self.sample.vocabulary),
+            self.screen.flaws(batch.index, batch.embeddings, topics, texts.words),
         )
+        if not known:
+            return fresh
         place = {row: at for at, row in enumerate([*batch.fresh, *known])}
-        return (fresh + found).select([place[row] for row in range(len(batch))])
+        both = fresh + self._sampled.select(rows)
+        return both.select([place[row] for row in range(len(batch))])
 
     def _chances(self, texts: Readings) -> np.ndarray:
         return (
@@ -154,6 +157,7 @@ class Adaptive(Method):
             else:
                 fits = float(texts.fits[row])
                 decisions.append(decide(likely, fits, refused[row], taxonomy, limits))
+                decisions[-1].chances = likely
         return decisions
 
     def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
@@ -265,7 +269,7 @@ def _sample(
     index, hashes = collection.index.select(rows), [collection.hashes[row] for row in rows]
     embeddings = training.embed_documents(hashes)
     vocabulary, profiles = _shared_terms(training.profiles, index)
-    flaws = screen.flaws(index, embeddings, topics, vocabulary)
+    flaws = screen.flaws(index, embeddings, topics, vocabulary.vectors(index))
     if any(flaws):
         kept = [row for row, flaw in enumerate(flaws) if not flaw]
         # With nothing left, one text holds the sample's place, under a hash that no text has.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphcat.corpus.index import Index
-from graphcat.corpus.vectors import Sparse, unit
+from graphcat.corpus.vectors import unit
 from graphcat.methods.base import Embed
 from graphcat.methods.profiles import topic_of
 from graphcat.sources import Topic
@@ -73,18 +73,12 @@ def name_phrases(taxonomy: Taxonomy, id: str, analyzer: Analyzer) -> list[list[s
     return [list(terms) for terms in sorted(found) if any(map(is_major, terms))]
 
 
-def mentions(index: Index, phrases: Sequence[Sequence[Sequence[str]]]) -> Sparse:
+def mentions(index: Index, phrases: Sequence[Sequence[Sequence[str]]]) -> np.ndarray:
     """Documents by categories: ln(1 + times named)."""
-    rows, columns, times = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0, int)]
+    times = np.zeros((len(index), len(phrases)), np.float32)
     for column, group in enumerate(phrases):
         for phrase in group:
-            found, counts = index.occurrences(phrase)
-            if len(found):
-                rows.append(found)
-                columns.append(np.full(len(found), column))
-                times.append(counts)
-    cells = (
-        np.concatenate(times).astype(np.float32),
-        (np.concatenate(rows), np.concatenate(columns)),
-    )
-    return Sparse(cells, shape=(len(index), len(phrases))).log1p()
+            if phrase and phrase[0] in index.number:  # a short text has few of them
+                rows, counts = index.occurrences(phrase)
+                times[rows, column] += counts
+    return np.log1p(times, out=times)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +22,11 @@ class Readings:
 
     def __len__(self) -> int:
         return len(self.hashes)
+
+    @cached_property
+    def by_column(self) -> tuple[Sparse, Sparse]:
+        """The words and the leanings' roots, as `kernel` multiplies by them."""
+        return self.words.T.tocsr(), self.leanings.sqrt().T.tocsr()
 
     def select(self, rows: Sequence[int]) -> "Readings":
         at = np.asarray(rows, int)
@@ -43,6 +49,6 @@ class Readings:
 def kernel(one: Readings, other: Readings, dtype: type = np.float64) -> np.ndarray:
     """How alike two texts are, in meaning, in words, and in what the names say of them."""
     meaning: np.ndarray = one.embeddings.astype(dtype) @ other.embeddings.astype(dtype).T
-    words = (one.words @ other.words.T).toarray()
-    names = (one.leanings.sqrt() @ other.leanings.sqrt().T).toarray()
+    words = (one.words @ other.by_column[0]).toarray()
+    names = (one.leanings.sqrt() @ other.by_column[1]).toarray()
     return meaning * (0.5 + meaning.clip(0)) + 0.7 * (words + names) + 0.1

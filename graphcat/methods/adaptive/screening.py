@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphcat.corpus.index import Index
-from graphcat.corpus.vocabulary import Vocabulary
+from graphcat.corpus.vectors import Sparse
 from graphcat.methods.base import Embed
 from graphcat.text.language import foreign_language
 
@@ -30,16 +30,19 @@ class Screen:
         return cls(embed(_NON_ANSWERS), embed(_GIBBERISH), english_only)
 
     def flaws(
-        self, index: Index, embeddings: np.ndarray, topics: np.ndarray, known: Vocabulary
+        self, index: Index, embeddings: np.ndarray, topics: np.ndarray, known: Sparse
     ) -> list[str]:
-        """Why each text can have no tag, or nothing. `topics` are vectors of real subjects."""
+        """Why each text can have no tag, or nothing. `topics` are vectors of real subjects.
+
+        `known` holds each text's terms that the collection also has.
+        """
         embeddings = embeddings.astype(np.float64)
         to_topic, to_non_answer, to_gibberish = (
             1 - (embeddings @ vectors.T).max(axis=1)
             for vectors in (topics, self.non_answers, self.gibberish)
         )
         is_word = np.array([any(map(str.isalpha, word)) for word in index.words])
-        shares_a_word = np.diff(known.vectors(index).indptr) > 0
+        shares_a_word = np.diff(known.indptr) > 0
         flaws = []
         for row in range(len(index)):
             tokens = index.tokens[index.span(row)][:400]

@@ -4,7 +4,7 @@ Each part of a score is centred within a document, and divided by its spread ove
 """
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -67,13 +67,17 @@ class NameModel:
         weights = weight, plain + tuning.ONE_TOPIC * dominance, dominance * (means.max() - means)
         model = cls(names, profiles, bias, phrases, *weights, Spreads(), empty, empty)
         seed, cosines, _ = model._by_meaning(sample, texts, measure=True)
-        model.trust = _trust_in_mentions(mentions(texts.index, phrases).toarray() > 0, seed)
+        model.trust = _trust_in_mentions(mentions(texts.index, phrases) > 0, seed)
         best = np.sort(cosines, axis=0)[-_BEST_DOCUMENTS:].mean(axis=0)
         model.usual_cosine = min(float(best[seed.argmax(axis=1)].mean()), _CLEAR_MATCH)
         model.best_cosines = np.where(unused, best, np.inf).astype(np.float32)
         return model
 
-    @property
+    @cached_property
+    def _by_term(self) -> Sparse:
+        return self.profiles.T.tocsr()
+
+    @cached_property
     def centred(self) -> np.ndarray:
         return unit(self.names - self.names.mean(axis=0)) if len(self.names) > 1 else self.names
 
@@ -84,7 +88,7 @@ class NameModel:
             return self.spreads.scaled(name, scores, measure=measure)
 
         blended = texts.blend(texts.centred, sample.centred) + texts.centred / 2
-        by_profile = (texts.words @ self.profiles.T).toarray() - self.profile_bias
+        by_profile = (texts.words @ self._by_term).toarray() - self.profile_bias
         seed = scaled("name", blended @ self.centred.T)
         seed = scaled("seed", seed + tuning.PROFILE * scaled("profile", by_profile))
         cosines = texts.embeddings @ self.names.T
@@ -92,7 +96,7 @@ class NameModel:
 
     def read(self, sample: Sample, texts: Neighbourhoods) -> "NameScores":
         seed, cosines, plain = self._by_meaning(sample, texts, measure=False)
-        mentioned = mentions(texts.index, self.phrases).toarray()
+        mentioned = mentions(texts.index, self.phrases)
         named = tuning.MENTION * mentioned * self.trust
         # No category is owed documents. One that the collection neither names nor comes close to
         # gets only those that name it, or fit its name well by themselves.
