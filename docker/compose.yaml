@@ -42,6 +42,37 @@ services:
     depends_on:
       neo4j:
         condition: service_healthy
+  serve:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    profiles: [serve]
+    # It listens on all of the container's addresses, but is published only on the host's loopback.
+    command: serve --host 0.0.0.0 --port 7420 --allow-host serve --no-open
+    hostname: graphcat  # or each new container would count as another person's machine
+    init: true
+    restart: unless-stopped
+    environment:
+      GRAPHCAT_URI: bolt://neo4j:7687
+      GRAPHCAT_TOKEN: ${GRAPHCAT_TOKEN:-}
+      NEO4J_PASSWORD: ${NEO4J_PASSWORD}
+    ports:
+      - 127.0.0.1:7420:7420
+    volumes:
+      - ${GRAPHCAT_DATA:-..}:/data
+      - cache:/cache
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - from http.client import HTTPConnection as To; c = To("127.0.0.1", 7420); c.request("GET", "/api/health"); assert c.getresponse().status == 200
+      interval: 10s
+      timeout: 5s
+      start_period: 5m
+    depends_on:
+      neo4j:
+        condition: service_healthy
 volumes:
   graph:
   cache:

@@ -34,3 +34,8 @@ def test_files_belong_to_the_folders_owner(folder):
         os.chown(folder, 1234, 1234)
     subprocess.run(["sh", ROOT / "docker/as-owner.sh", "touch", "export.csv"], check=True)
     assert (folder / "export.csv").stat().st_uid == folder.stat().st_uid
+
+
+def test_every_port_is_published_only_on_loopback():
+    ports = [port for service in SERVICES.values() for port in service.get("ports", ())]
+    assert len(ports) == 3 and all(port.startswith("127.0.0.1:") for port in ports)

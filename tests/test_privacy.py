@@ -1,4 +1,4 @@
-"""With warm caches nothing leaves the machine: not from Python, native libraries or Java."""
+"""With warm caches nothing leaves the machine in `run` or `serve`, from Python, C or Java."""
 
 import os
 import re
@@ -19,8 +19,24 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="strace exists o
 
 # strace ends only when the server has, so that is stopped whatever happens.
 SCRIPT = """
-"$0" -m graphcat run "$1/topics.txt" "$1/articles.csv"; code=$?
+"$0" -m graphcat run "$1/topics.txt" "$1/articles.csv" && "$0" -c "$2"; code=$?
 "$0" -m graphcat db stop; exit $code
+"""
+# The client uses a bare socket, as HTTP libraries look up even an address.
+SERVE = r"""
+import re, socket, subprocess, sys
+command = [sys.executable, "-m", "graphcat", "serve", "--port", "0", "--no-open"]
+with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as service, socket.socket() as to:
+    try:
+        port, key = re.search(r":(\d+)/\?token=(.+)", service.stdout.readline()).groups()
+        to.connect(("127.0.0.1", int(port)))
+        to.sendall(
+            f'POST /api/suggest?token={key} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 16\r\n'
+            'Content-Type: application/json\r\n\r\n{"text": "Mars"}'.encode()
+        )
+        assert to.recv(12) == b"HTTP/1.1 200"
+    finally:
+        service.terminate()
 """
 
 
@@ -39,7 +55,7 @@ def traced(tmp_path_factory):
     calls = "trace=execve,connect,sendto,sendmsg,sendmmsg,openat"
     strace = ["strace", "-f", "--seccomp-bpf", "-s", "0", "-e", calls, "-o", "trace"]
     with own_server(folder / ".graphcat"):
-        command = [*strace, "sh", "-c", SCRIPT, sys.executable, ROOT / "examples"]
+        command = [*strace, "sh", "-c", SCRIPT, sys.executable, ROOT / "examples", SERVE]
         subprocess.run(command, cwd=folder, env=environment, check=True)
     trace = (folder / "trace").read_text()
     assert re.search(r'execve\(".*/java"', trace) and "model_quantized.onnx" in trace

@@ -60,6 +60,19 @@ def foreign_language(words: Sequence[str]) -> str | None:
     return code if probability >= _SURE and is_prose else None
 
 
+def language_chances(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
+    """The chance that the text is in each, best first. None stands for any other language."""
+    opening = text.strip()[: 4 * OPENING].lower()
+    found, has_words = dict(_identifier().rank(opening)), any(map(str.isalpha, opening))
+    chances: dict[str | None, float] = {}
+    for code in candidates:
+        if code.lower() not in found:
+            raise InputError(f"Unknown language '{code}'. Use one of: {' '.join(sorted(found))}.")
+        chances[code.lower()] = round(float(found[code.lower()]), 4) * has_words
+    chances[None] = round(max(0.0, 1 - sum(chances.values())), 4)
+    return dict(sorted(chances.items(), key=lambda pair: -pair[1]))
+
+
 def detect_language(texts: Iterable[str]) -> Language:
     """Give it the openings of `SAMPLE` documents."""
     identifier = _identifier()

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
     from graphcat.taxonomy.layout import Layout
-    from graphcat.workspace.asking import Suggested
+    from graphcat.workspace.asking import Ranking, Suggested
     from graphcat.workspace.catching_up import Learnt
     from graphcat.workspace.corrections import Corrected
     from graphcat.workspace.ingest import Ingested
@@ -360,6 +360,18 @@ class Workspace:
 
         choices = stored_choices(tagger.db, columns)
         return suggest_for_files(tagger, paths, choices, self._connection.base)
+
+    def rank(self, texts: Iterable[Text], *, taxonomy: str | None = None) -> list[Ranking]:
+        """Each text's tags and next likeliest categories, with their scores."""
+        from graphcat.arguments import as_documents
+        from graphcat.workspace.asking import rank
+
+        return rank(self._taggers.get(self._connection.opened(), taxonomy), as_documents(texts))
+
+    def can_suggest(self, taxonomy: str | None = None) -> bool:
+        """Whether something is learnt for the taxonomy as it is now."""
+        stored = taxonomies.choose(self._open(), taxonomy)
+        return bool(stored.run and stored.run.taxonomy == stored.fingerprint)
 
     def warm(self) -> None:
         """Load each taxonomy's Tagger now, so that the first text need not wait for it."""

@@ -1,6 +1,6 @@
 """Asks a loaded Tagger about texts: for their tags, for its reasons, or for quotes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,9 +32,30 @@ class Suggested:
     skipped: list[Problem] = field(default_factory=list)
 
 
+@dataclass
+class Ranking:
+    taxonomy: Taxonomy
+    scores: dict[str, float]  # by category id, best first
+
+
+def _batches(texts: Iterable[Document]) -> Iterator[list[Document]]:
+    return batched(texts, 250, lambda document: len(document.text))
+
+
+def rank(tagger: StoredTagger, texts: Iterable[Document]) -> list[Ranking]:
+    rankings = []
+    for batch in _batches(texts):
+        for decision in tagger.tagger.decide(tagger.batch(batch)):
+            others = {id: p for id, p in decision.chances.items() if id not in decision.tags}
+            best = sorted((decision.tags | others).items(), key=lambda pair: -pair[1])
+            scores = {id: round(score, 4) for id, score in best if round(score, 4) > 0}
+            rankings.append(Ranking(tagger.taxonomy, scores))
+    return rankings
+
+
 def suggest(tagger: StoredTagger, texts: Iterable[Document]) -> list[DocumentRecord]:
     records = []
-    for batch in batched(texts, 250, lambda document: len(document.text)):
+    for batch in _batches(texts):
         for d, (guess, found) in zip(batch, tagger.taggings(tagger.batch(batch)), strict=True):
             result = Result(d.id, d.title, "", d.fields, True, guess, found, [])
             records.append(record_of(result, tagger.taxonomy))

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
+from graphcat.arguments import Text
+
 _Answer = TypeVar("_Answer")
 _Key = tuple[Callable[..., Sequence[Any]], str | None]
 _SHORT = 5000  # characters; a longer text would hold the others up
@@ -18,14 +20,17 @@ _MOST = 64
 
 class Joining:
     def __init__(self) -> None:
-        self._waiting: dict[_Key, list[tuple[str, asyncio.Future[Any]]]] = {}
+        self._waiting: dict[_Key, list[tuple[Text, asyncio.Future[Any]]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
 
     async def ask(
-        self, answer: Callable[[list[str], Any], Sequence[_Answer]], text: str, taxonomy: str | None
+        self,
+        answer: Callable[[list[Text], Any], Sequence[_Answer]],
+        text: Text,
+        taxonomy: str | None,
     ) -> _Answer:
         """The same as `answer([text], taxonomy)[0]`."""
-        if len(text) > _SHORT:
+        if len(str(text)) > _SHORT:
             return (await run_in_threadpool(answer, [text], taxonomy))[0]
         key, future = (answer, taxonomy), asyncio.Future[_Answer]()
         if key not in self._waiting:

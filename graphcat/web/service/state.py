@@ -10,6 +10,7 @@ from graphcat.records import DocumentRecord
 from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.joining import Joining
 from graphcat.workspace import Workspace
+from graphcat.workspace.asking import Ranking
 
 
 @dataclass(eq=False)
@@ -20,6 +21,9 @@ class Service:
 
     def records(self, texts: Sequence[Any], taxonomy: str | None) -> list[DocumentRecord]:
         return self.workspace.suggest(texts=texts, taxonomy=taxonomy).records
+
+    def rankings(self, texts: Sequence[Any], taxonomy: str | None) -> list[Ranking]:
+        return self.workspace.rank(texts, taxonomy=taxonomy)
 
 
 async def _service(request: Request) -> Service:
