@@ -16,7 +16,7 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.counts import Counts
 from graphcat.workspace.original_sheets import free_names, original_sheet, question_names
 from graphcat.workspace.originals import OriginalRow, OriginalTable, original_rows, original_tables
-from graphcat.workspace.results import conditions, selected, summarise
+from graphcat.workspace.results import conditions, selected, selected_ids, summarise
 
 if TYPE_CHECKING:
     from graphcat.workspace.quoting import Quoter
@@ -46,6 +46,7 @@ class Export:
     ) -> None:
         self._db, self._taxonomy, self._shape, self._progress = db, taxonomy, shape, progress
         self._where, self._conditions = where, conditions(db, taxonomy, where)
+        self._ids = set(selected_ids(db, taxonomy, where)) if where else None
         self._counts = Counts(taxonomy)
         self._categories = taxonomy.path if shape.wide else {}
 
@@ -61,7 +62,7 @@ class Export:
     def _check_size(self) -> None:
         if len(self._categories) * documents.counts(self._db).documents <= limits.SHEET_CELLS:
             return
-        chosen = sum(1 for _ in selected(self._db, self._taxonomy, self._where))
+        chosen = len(selected_ids(self._db, self._taxonomy, self._where))
         if len(self._categories) * chosen > limits.SHEET_CELLS:
             raise InputError(
                 f"--wide would give a workbook of more than {limits.SHEET_CELLS:,} cells. "
@@ -124,12 +125,12 @@ class Export:
 
     def _chosen(self, tables: Sequence[OriginalTable]) -> Iterator[OriginalRow]:
         """A row stays if any of its documents meets the conditions."""
-        hold, names = self._conditions.hold, question_names(tables)
+        hold, ids, names = self._conditions.hold, self._ids, question_names(tables)
         self._counts.ask(names.values())
         with self._progress.step("Exporting") as advance:
             for row in original_rows(self._db, self._taxonomy.name, tables):
                 advance(1)
-                met = {q: r for q, r in row.results.items() if hold(r.fields, r.confidences)}
+                met = {q: r for q, r in row.results.items() if ids is None or r.id in ids}
                 for question, result in met.items():
                     self._counts.add(result, names[question])
                 is_blank = not row.results and hold(row.fields, {})

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from graphcat.errors import InputError
 from graphcat.store import documents, taxonomies
 from graphcat.store.database import Database, Row
+from graphcat.store.marker import read_marker
 from graphcat.store.statements import ReadyQuery, ready_queries, view
 from graphcat.store.values import plain
 
@@ -22,7 +23,10 @@ def query(db: Database, text: str, parameters: Row, taxonomy: str | None, write:
         text, parameters = ready.cypher, _completed(db, ready, parameters, taxonomy)
     elif re.fullmatch(r"[\w-]*", text.strip()):
         raise InputError(f"There is no ready query '{text}'. `graphcat query` lists them.")
-    return plain(db.query(text, parameters, write=write))
+    rows = plain(db.query(text, parameters, write=write))
+    if write and read_marker(db):  # it may have changed anything that a process keeps a copy of
+        db.transact(lambda tx: tx.revise("documents"))
+    return rows
 
 
 def _completed(db: Database, ready: ReadyQuery, given: Row, name: str | None) -> Row:

@@ -16,18 +16,26 @@ from graphcat.store import checks, features, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.web.report.summary import Summary
+from graphcat.workspace.snapshot import snapshot
 
 
 def conditions(db: Database, taxonomy: Taxonomy, where: Sequence[str]) -> Conditions:
     return Conditions(where, tags.columns(db) if where else [], taxonomy)
 
 
+def selected_ids(db: Database, taxonomy: Taxonomy, where: Sequence[str]) -> list[str]:
+    found = snapshot(db, taxonomy)
+    return [found.ids[row] for row in found.select(where).tolist()]
+
+
 def selected(
     db: Database, taxonomy: Taxonomy, where: Sequence[str], ids: Iterable[str] | None = None
 ) -> Iterator[Result]:
     """The documents that meet every condition."""
-    wanted, results = conditions(db, taxonomy, where), tags.results(db, taxonomy.name, ids)
-    return (result for result in results if wanted.hold(result.fields, result.confidences))
+    if where:
+        chosen = selected_ids(db, taxonomy, where)
+        ids = chosen if ids is None else filter(set(chosen).__contains__, ids)
+    return tags.results(db, taxonomy.name, ids)
 
 
 def known_labels(
