@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
     from graphcat.taxonomy.layout import Layout
+    from graphcat.workspace.adding import Added
     from graphcat.workspace.asking import Ranking, Suggested
     from graphcat.workspace.catching_up import Learnt
     from graphcat.workspace.corrections import Corrected
@@ -283,6 +284,31 @@ class Workspace:
         if code and not dry_run:
             self._open(language=code)
         return done
+
+    def add_documents(
+        self, documents: Iterable[str | Cells], *, replace: bool = False, edited: bool = False
+    ) -> Added:
+        """`ingest` without a file. They are then tagged by each taxonomy that has a model.
+
+        Each is a text, or has "text" and perhaps "id", "title" and "fields", which are its columns.
+        """
+        from graphcat.arguments import as_list
+        from graphcat.documents.given import given_documents
+        from graphcat.identity.rewrites import Consent
+        from graphcat.workspace.adding import add_documents
+
+        if replace and edited:
+            raise InputError("Give `replace` or `edited`, not both.")
+        listed = as_list(documents, "documents")
+        given = given_documents([d if hasattr(d, "keys") else {"text": d} for d in listed])
+        consent = Consent(replace, edited)
+        return add_documents(
+            self._connection, lambda: self._taggers, given, consent, self._progress
+        )
+
+    def is_ingesting(self) -> bool:
+        """Whether adding or removing documents would have to wait."""
+        return bool(holder(self._open(), INGESTING))
 
     def remove(self, *ids: str) -> None:
         from graphcat.workspace.ingest import remove

@@ -65,6 +65,15 @@ def ingest(connection: Connection, request: Request, progress: Progress) -> Inge
         return _Ingest(db, connection, request, spool, progress).run(files)
 
 
+def ingest_given(
+    connection: Connection, given: Sequence[Document], consent: Consent, progress: Progress
+) -> tuple[Ingested, list[str]]:
+    """For a caller that holds the lease. Also gives the id under which each one is stored."""
+    db, request = connection.open(create=True), Request((), Columns(), consent, None)
+    with closing(Spool()) as spool:
+        return _Ingest(db, connection, request, spool, progress).add(db, given)
+
+
 def remove(db: Database, ids: Sequence[str], progress: Progress) -> None:
     with lease(db, "remove", progress, INGESTING), remove_rows(db, ids) as others:
         documents.require(db, others)
@@ -114,6 +123,20 @@ class _Ingest:
                 if choices.saved() != remembered:
                     marker.note(db, tables=choices.saved())
         return self._summary(plan, {sketch.id for sketch in gone})
+
+    def add(self, db: Database, given: Sequence[Document]) -> tuple[Ingested, list[str]]:
+        rows = list(map(self._spooled, given))
+        catalog = Catalog(self.stored, self.spool, self.base, self.place)
+        # A table's rows must stand together. Those without text come first, and claim their ids.
+        order = {layout: n for n, layout in enumerate(dict.fromkeys(row.layout for row in rows))}
+        tables = sorted(rows, key=lambda row: (not row.is_blank, order[row.layout]))
+        plan = plan_ingest(catalog, tables, [], self.request.consent)
+        self._apply(db, plan, [])
+        self.source_rows.store(db, catalog.slots, plan.unmatched, (), ())
+        if any(write.before and write.before.hash != write.after.hash for write in plan.writes):
+            keywords.sweep(db)
+        ids = {row: slot.now.id for slot in catalog.slots for row in slot.updates}
+        return self._summary(plan, set()), [ids.get(row, row.sketch.id) for row in rows]
 
     def _read(self, files: Sequence[File | Problem], choices: Choices) -> list[Incoming]:
         rows = []

@@ -62,12 +62,14 @@ def refresh_keywords(
         _store(KeywordExtractor(lexicon, language, options, counts), stamp, collection, stale)
 
 
-def extend_keywords(collection: Collection, send_document_words: bool = False) -> None:
-    """Build only the networks that are missing, from the stored hit counts."""
+def extend_keywords(
+    collection: Collection, send_document_words: bool = False, entries: Sequence[Entry] = ()
+) -> None:
+    """Build only the missing networks, of these documents or of all, from the stored hit counts."""
     note = _slot(collection.db).note()
     if not note:
         refresh_keywords(collection, KeywordOptions(), None)
-    elif missing := [entry for entry in collection.entries if entry.keywords != note.stamp]:
+    elif missing := [e for e in entries or collection.entries if e.keywords != note.stamp]:
         extractor = stored_extractor(collection.db, collection.progress, send_document_words)
         _store(extractor, note.stamp, collection, missing)
 
