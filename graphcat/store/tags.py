@@ -114,12 +114,6 @@ def _replace(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) ->
     tx.run("write_tags", taxonomy=taxonomy, rows=rows)
 
 
-def edit_corrections(
-    db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]], hashes: dict[str, str]
-) -> dict[str, Correction]:
-    return apply_edits(db, taxonomy, edits, hashes).changed
-
-
 def apply_edits(
     db: Database, taxonomy: Taxonomy, edits: Iterable[tuple[str, Edit]], hashes: dict[str, str]
 ) -> Edited:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from graphcat.corrections import Correction, Edit
@@ -35,7 +35,7 @@ def edit_of(
 
 def record(
     db: Database,
-    taggers: Taggers,
+    taggers: Callable[[], Taggers],
     recall: Recall,
     taxonomy: Taxonomy,
     edits: Sequence[tuple[str, Edit]],
@@ -49,11 +49,11 @@ def record(
     recall.note_edits(taxonomy.name, edited)
     # A replaced document's tags are settled. The others get what the stored model now says.
     open_ids = [id for id, correction in edited.changed.items() if not correction.only]
-    if open_ids and can_tag(taxonomies.choose(db, taxonomy.name)):
+    if open_ids and can_tag(taxonomies.choose(db, taxonomy.name), taxonomy):
         from graphcat.workspace.collection import Collection
 
         try:
-            tagger = taggers.get(db, taxonomy.name)
+            tagger = taggers().get(db, taxonomy.name)
         except InputError:  # the model is outdated, and the classify that this needs will tag them
             return edited
         tagger.store_tags(Collection(db, tagger.progress), documents.entries_by_id(db, open_ids))
@@ -61,9 +61,9 @@ def record(
     return edited
 
 
-def can_tag(stored: taxonomies.Stored) -> bool:
+def can_tag(stored: taxonomies.Stored, taxonomy: Taxonomy) -> bool:
     """Whether the stored model is for the taxonomy as it is, and needs no remote source."""
-    is_learnt = bool(stored.run and stored.run.taxonomy == stored.fingerprint)
+    is_learnt = bool(stored.run and stored.run.taxonomy == taxonomy.fingerprint)
     return is_learnt and not stored.options.counts_to_tag
 
 

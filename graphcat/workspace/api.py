@@ -10,7 +10,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
 
-from graphcat.corrections import Edit
 from graphcat.documents import Columns, Document
 from graphcat.errors import InputError, WouldLoseWork
 from graphcat.local_neo4j import backup
@@ -53,6 +52,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.catching_up import Learnt
     from graphcat.workspace.corrections import Corrected
     from graphcat.workspace.ingest import Ingested
+    from graphcat.workspace.queue import Kind, Queue, Standing, Turn
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
 
@@ -235,6 +235,10 @@ class Workspace:
 
     def taxonomy(self, name: str | None = None) -> Taxonomy:
         return self._with(name)[1]
+
+    def taxonomy_name(self, name: str | None = None) -> str:
+        """That of the only taxonomy, or of the one that is named, without loading it."""
+        return taxonomies.choose(self._connection.opened(), name).name
 
     def categories(self, taxonomy: str | None = None) -> list[CategoryRecord]:
         """Each category, with its count of documents and the pages that it learnt from."""
@@ -437,16 +441,14 @@ class Workspace:
 
         "none" says that no category fits.
         """
+        from graphcat.workspace.answers import edit_of
         from graphcat.workspace.corrections import correct, means_none
 
         db, chosen = self._with(taxonomy)
         nothing = len(categories) == 1 and means_none(categories[0], chosen)
-        replaced, added, refused = (
-            list(map(chosen.find, names)) for names in (() if nothing else categories, add, refuse)
-        )
-        refused += chosen.children[None] if nothing else ()
+        edit = edit_of(chosen, () if nothing else categories, add, refuse, none=nothing, undo=undo)
         documents.require(db, [id])
-        edits = [(id, Edit(replaced, added, refused, undo))]
+        edits = [(id, edit)]
         correct(db, lambda: self._taggers, chosen, edits, documents.existing(db, [id]))
         return record_of(next(tags.results(db, chosen.name, [id])), chosen)
 
@@ -466,7 +468,7 @@ class Workspace:
         db = self._open()
         chosen = self._recall.taxonomy(db, taxonomy)
         edit = edit_of(chosen, categories, add, refuse, none=none, undo=undo)
-        record(db, self._taggers, self._recall, chosen, [(id, edit) for id in ids])
+        record(db, lambda: self._taggers, self._recall, chosen, [(id, edit) for id in ids])
         return [record_of(r, chosen) for r in tags.results(db, chosen.name, dict.fromkeys(ids))]
 
     def corrections(self, *ids: str, taxonomy: str | None = None) -> list[CorrectionRecord]:
@@ -522,7 +524,49 @@ class Workspace:
             raise InputError("A random sample is drawn from all documents. Leave out --where.")
         if replacing:
             self.check_output(replacing)
-        return review(self._taggers.get(self._open(), taxonomy), limit, where, random=random)
+        tagger = self._taggers.get(self._open(), taxonomy)
+        return review(tagger, self._recall, limit, where, random=random)
+
+    @property
+    def _queue(self) -> Queue:
+        from graphcat.workspace.queue import Queue
+
+        return self._recall.keep("queue", (), lambda: Queue(self._recall, self._taggers))
+
+    def next_question(
+        self,
+        window: str = "",
+        *,
+        kind: Kind = "mixed",
+        skip: str | None = None,
+        id: str | None = None,
+        taxonomy: str | None = None,
+    ) -> Turn:
+        """The document to answer next, or the one with this `id`. Every answer so far has taught.
+
+        It is claimed for `window`, which is any name, and no other window gets it meanwhile.
+        """
+        return self._queue.next(self._connection.opened(), taxonomy, window, kind, skip, id)
+
+    def answer(
+        self, id: str, text_hash: str, categories: Sequence[str], *, taxonomy: str | None = None
+    ) -> CorrectionRecord | None:
+        """Give a question's document its only tags, or none. Returns the correction that it had."""
+        from graphcat.workspace.answers import edit_of, listed, record
+
+        db = self._open()
+        chosen = self._recall.taxonomy(db, taxonomy)
+        edits = [(id, edit_of(chosen, categories, none=not categories))]
+        edited = record(db, lambda: self._taggers, self._recall, chosen, edits, {id: text_hash})
+        return next(iter(listed(edited.before, chosen)), None)
+
+    def claim(self, window: str, id: str | None, *, taxonomy: str | None = None) -> bool:
+        """Take or renew a window's claim on a document, if it is free. With None, end the claim."""
+        return self._queue.hold(self.taxonomy_name(taxonomy), window, id)
+
+    def standing(self, taxonomy: str | None = None) -> Standing:
+        """The count of answers, and the accuracy that `estimate` gives once they are learnt."""
+        return self._queue.standing(self._connection.opened(), taxonomy)
 
     def estimate(self, taxonomy: str | None = None) -> Estimate | None:
         """Accuracy and shares, as the answers to `review(random=True)` give them."""

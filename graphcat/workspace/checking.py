@@ -1,28 +1,27 @@
 """Chooses documents for a person to check, and measures the tags by the random ones."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import islice
 
 from graphcat.corrections import Correction
-from graphcat.digests import digest
 from graphcat.errors import InputError
 from graphcat.evaluation.estimates import Checked, Estimate, estimate, is_right
 from graphcat.records import ReviewRecord
 from graphcat.store import checks, tags
+from graphcat.store.database import Database
+from graphcat.store.documents import Entry
+from graphcat.store.marker import marker_of
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.collection import Collection
+from graphcat.workspace.recall import Answers, Listing, Recall, random_order
 from graphcat.workspace.results import known_labels, selected
 from graphcat.workspace.taggers import StoredTagger
 
 
-def _random_order(ids: Iterable[str]) -> list[str]:
-    """Always the same, so that documents which come later take their fair places in the sample."""
-    return sorted(ids, key=lambda id: digest("sample", id))
-
-
 def review(
-    tagger: StoredTagger, limit: int, where: Sequence[str], *, random: bool
+    tagger: StoredTagger, recall: Recall, limit: int, where: Sequence[str], *, random: bool
 ) -> list[ReviewRecord]:
     """The documents whose answers would teach the most, or else the next of a fair sample."""
     db, name = tagger.db, tagger.taxonomy.name
@@ -31,30 +30,58 @@ def review(
             "A random sample cannot measure the method 'sequence'. Classify with another method, "
             "or give gold labels to `graphcat evaluate`."
         )
-    collection, corrections = Collection(db, tagger.progress), tags.corrections(db, name)
-    hashes = {entry.id: entry.hash for entry in collection.entries if entry.id not in corrections}
-    tagger = replace(tagger, tagger=tagger.taught(collection, corrections))
+    collection, listing = Collection(db, tagger.progress), recall.listing(db, marker_of(db))
+    answers = Answers.read(db, name)
+    tagger = replace(tagger, tagger=tagger.taught(collection, answers.corrections, listing.hashes))
     if random:
-        ids = _random_order(hashes)[:limit]
-        checks.mark_drawn(db, name, ids)
-        return _records(tagger, collection, ids)
-    # Answering only the hard ones of the sample would make it unfair.
-    closed = checks.drawn(db, name) | corrections.keys()
-    wanted = {r.id for r in selected(db, tagger.taxonomy, where)} if where else hashes.keys()
-    by_hash = {
-        hashes[id]: id for id in sorted(hashes, reverse=True) if id in wanted and id not in closed
-    }
-    ids = [by_hash[key] for key in tagger.tagger.model_.method.worth_asking(list(by_hash), limit)]
+        ids = list(islice(unanswered_sample(listing, answers), limit))
+        if undrawn := [id for id in ids if id not in answers.drawn]:
+            recall.draw(db, name, undrawn)
+        return _records(tagger, collection, ids, listing)
+    wanted = {r.id for r in selected(db, tagger.taxonomy, where)} if where else listing.hashes
+
+    def is_open(id: str) -> bool:
+        return id in wanted and answers.leave_open(id)
+
+    ids = most_teaching(tagger, known_to(tagger, listing), is_open, limit)
     if len(ids) < limit:
-        rest = tags.results(db, name, (hashes.keys() & wanted) - closed - set(ids))
-        least_sure = sorted((r.tags[0].confidence if r.tags else 0.0, r.id) for r in rest)
-        ids += [id for _, id in least_sure[: limit - len(ids)]]
-    return _records(tagger, collection, ids)
+        chosen = set(ids)
+        rest = (id for id in least_sure(db, name, listing) if is_open(id) and id not in chosen)
+        ids += list(islice(rest, limit - len(ids)))
+    return _records(tagger, collection, ids, listing)
 
 
-def _records(tagger: StoredTagger, collection: Collection, ids: list[str]) -> list[ReviewRecord]:
-    wanted, path = set(ids), tagger.taxonomy.path
-    entries = [entry for entry in collection.entries if entry.id in wanted]
+def unanswered_sample(listing: Listing, answers: Answers) -> Iterator[str]:
+    return (id for id in listing.in_random_order if id not in answers.corrections)
+
+
+def known_to(tagger: StoredTagger, listing: Listing) -> list[tuple[str, str]]:
+    """The documents that the model can choose among, with their hashes, the last id first."""
+    knows = tagger.tagger.model_.method.knows
+    return sorted((pair for pair in listing.hashes.items() if knows(pair[1])), reverse=True)
+
+
+def most_teaching(
+    tagger: StoredTagger,
+    known: Iterable[tuple[str, str]],
+    is_open: Callable[[str], bool],
+    limit: int,
+) -> list[str]:
+    """Of several documents with one text, the first. None if the method cannot tell."""
+    by_hash = {text_hash: id for id, text_hash in known if is_open(id)}
+    return [by_hash[key] for key in tagger.tagger.model_.method.worth_asking(list(by_hash), limit)]
+
+
+def least_sure(db: Database, name: str, listing: Listing) -> list[str]:
+    """All documents, by the confidence of their first stored tag."""
+    confidence = tags.first_confidences(db, name)
+    return sorted(listing.hashes, key=lambda id: (confidence.get(id, 0.0), id))
+
+
+def _records(
+    tagger: StoredTagger, collection: Collection, ids: list[str], listing: Listing
+) -> list[ReviewRecord]:
+    entries, path = tagger.entries(ids, listing.hashes), tagger.taxonomy.path
     decisions = {
         id: decision
         for found, batch in tagger.batches(collection, entries)
@@ -95,21 +122,15 @@ def _measured(
     corrections: Mapping[str, Correction],
     drawn: set[str],
 ) -> tuple[list[Checked], Estimate | None]:
-    taxonomy, model, sample = tagger.taxonomy, tagger.tagger.model_, []
-    if model.method.uses_sequences:  # its answers become bases, and cannot be left out
+    taxonomy = tagger.taxonomy
+    if tagger.tagger.model_.method.uses_sequences:  # its answers become bases, so none is left out
         return [], None
     assert tagger.stored.run
     scored, _ = tags.progress_of(tagger.db, taxonomy.name, tagger.stored.run.stamp)
     if scored < len(collection.entries):  # the counts would lack those documents' tags
         return [], None
     entries = [e for e in collection.entries if e.id in drawn and e.id in corrections]
-    for ids, batch in tagger.batches(collection, entries):
-        batch.refused = [set()] * len(ids)
-        left_out = model.method.left_out(batch, model.taxonomy, tagger.tagger.limits)
-        for id, decision in zip(ids, left_out, strict=True):
-            sample.append(
-                _checked(id, decision.guess, list(decision.tags), corrections[id], taxonomy)
-            )
+    sample = checked_sample(tagger, collection, entries, corrections)
     known = known_labels(sample, corrections, taxonomy)
     counts = tags.rolled_up(tagger.db, taxonomy)
     tagged = Counter({id: count for id, count in counts.items() if id})
@@ -119,10 +140,38 @@ def _measured(
         sample, list(known.values()), tagged, len(collection.entries) - len(known), taxonomy
     )
     if found:
-        order = _random_order(entry.id for entry in collection.entries)
-        last = order.index(_random_order(checked.id for checked in sample)[-1])
-        found = replace(found, unanswered=sum(id not in corrections for id in order[:last]))
+        order = random_order(entry.id for entry in collection.entries)
+        sampled = {checked.id for checked in sample}
+        found = replace(found, unanswered=passed_over(order, sampled, corrections))
     return sample, found
+
+
+def checked_sample(
+    tagger: StoredTagger,
+    collection: Collection,
+    entries: Sequence[Entry],
+    corrections: Mapping[str, Correction],
+) -> list[Checked]:
+    """Scores each of these answered documents as if its own answer had not been taught."""
+    model, limits = tagger.tagger.model_, tagger.tagger.limits
+    return [
+        _checked(id, decision.guess, list(decision.tags), corrections[id], tagger.taxonomy)
+        for ids, batch in tagger.batches(collection, entries, refusing=False)
+        for id, decision in zip(
+            ids, model.method.left_out(batch, model.taxonomy, limits), strict=True
+        )
+    ]
+
+
+def passed_over(order: Iterable[str], sampled: Set[str], answered: Container[str]) -> int:
+    """How many documents come before the last sampled one in the fair order, and have no answer."""
+    left, count = len(sampled), 0
+    for id in order:
+        if not left:
+            break
+        left -= id in sampled
+        count += id not in answered
+    return count
 
 
 def _checked(

@@ -13,13 +13,15 @@ from graphcat.errors import InputError
 from graphcat.files.formulas import unguard
 from graphcat.files.ownership import REVIEW_COLUMNS, note_applied
 from graphcat.identity.likeness import Likeness
-from graphcat.store import checks, tags, taxonomies
-from graphcat.store.database import Database, Transaction
+from graphcat.store import checks, taxonomies
+from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.html import readable
+from graphcat.workspace.answers import can_tag, record
 from graphcat.workspace.ingest import stored_choices
 from graphcat.workspace.labels import Labels
+from graphcat.workspace.recall import Recall
 
 if TYPE_CHECKING:
     from graphcat.workspace.taggers import Taggers
@@ -48,23 +50,15 @@ def correct(
     edits: Sequence[tuple[str, Edit]],
     hashes: dict[str, str],
 ) -> int:
-    changed = tags.edit_corrections(db, taxonomy, edits, hashes)
-    # A replaced document's tags are settled. The others get what the stored model now says.
-    open_ids = {id for id, correction in changed.items() if not correction.only}
-    stored = taxonomies.choose(db, taxonomy.name)
-    is_learnt = stored.run and stored.run.taxonomy == taxonomy.fingerprint
-    measures = changed and checks.drawn(db, taxonomy.name)
-    if (open_ids or measures) and is_learnt and not stored.options.source_counts:
+    """Records the edits, and measures the stored tags again if there is a random sample."""
+    changed, name = record(db, taggers, Recall(), taxonomy, edits, hashes).changed, taxonomy.name
+    stored = taxonomies.choose(db, name)
+    if changed and can_tag(stored, taxonomy) and checks.drawn(db, name):
         from graphcat.workspace.checking import measure
         from graphcat.workspace.collection import Collection
 
-        tagger = taggers().get(db, taxonomy.name)
-        collection = Collection(db, tagger.progress)
-        if entries := [entry for entry in collection.entries if entry.id in open_ids]:
-            tagger.store_tags(collection, entries)
-            db.transact(Transaction.reattach)
-        if measures:
-            measure(collection, taxonomy, lambda: tagger)
+        tagger = taggers().get(db, name)
+        measure(Collection(db, tagger.progress), taxonomy, lambda: tagger)
     return len(changed)
 
 

@@ -29,14 +29,6 @@ class Listing:
     def in_random_order(self) -> list[str]:
         return random_order(self.hashes)
 
-    @cached_property
-    def ids(self) -> dict[str, list[str]]:
-        """The documents that have each text."""
-        found: dict[str, list[str]] = {}
-        for id, text_hash in self.hashes.items():
-            found.setdefault(text_hash, []).append(id)
-        return found
-
 
 @dataclass(frozen=True)
 class Answers:
@@ -46,6 +38,10 @@ class Answers:
     @classmethod
     def read(cls, db: Database, name: str) -> "Answers":
         return cls(tags.corrections(db, name), frozenset(checks.drawn(db, name)))
+
+    def leave_open(self, id: str) -> bool:
+        """Whether it may be chosen. Answering only the sample's hard ones would make it unfair."""
+        return id not in self.corrections and id not in self.drawn
 
 
 class Recall:

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -24,7 +24,7 @@ from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.store import keywords, tags, taxonomies
 from graphcat.store.database import Database
-from graphcat.store.documents import Entry
+from graphcat.store.documents import Entry, entries_by_id, existing
 from graphcat.store.lease import lease
 from graphcat.store.models import Note, Slot
 from graphcat.tagger import Tagger
@@ -60,15 +60,25 @@ class StoredTagger:
             tagger.set_params(top=options.top, min_confidence=options.min_confidence)
             tagger.alpha = options.alpha
 
-    def taught(self, collection: Collection, corrections: Mapping[str, Correction]) -> Tagger:
+    def entries(self, ids: Iterable[str], hashes: Mapping[str, str]) -> list[Entry]:
+        """For `batches`, which needs only the hash of a text that the model knows."""
+        knows, wanted = self.tagger.model_.method.knows, hashes.keys() & ids
+        known = [Entry(id, hashes[id], 0, None, None, None) for id in wanted if knows(hashes[id])]
+        return sorted(known + entries_by_id(self.db, wanted - {entry.id for entry in known}))
+
+    def taught(
+        self,
+        collection: Collection,
+        corrections: Mapping[str, Correction],
+        hashes: Mapping[str, str],
+    ) -> Tagger:
         """The Tagger with just these answers learnt. Nothing is stored."""
         model = self.untaught.model_
-        entries = [entry for entry in collection.entries if entry.id in corrections]
-        if not entries or not isinstance(model.method, Adaptive):
-            return self.untaught
-        ((ids, batch),) = self.batches(collection, entries, len(entries))
-        given = [corrections[id] for id in ids]
-        return self.untaught.with_method(model.method.taught(batch, given, model.taxonomy))
+        entries = self.entries(corrections, hashes) if isinstance(model.method, Adaptive) else []
+        for ids, batch in self.batches(collection, entries, len(entries), refusing=False):
+            given = [corrections[id] for id in ids]
+            return self.untaught.with_method(model.method.taught(batch, given, model.taxonomy))
+        return self.untaught
 
     def taggings(self, batch: Batch) -> list[tags.Tagging]:
         method = self.tagger.model_.method_name
@@ -99,9 +109,19 @@ class StoredTagger:
         return stored_extractor(self.db, self.progress, self.send_document_words)
 
     def batches(
-        self, collection: Collection, entries: Sequence[Entry], size: int | None = None
+        self,
+        collection: Collection,
+        entries: Sequence[Entry],
+        size: int | None = None,
+        *,
+        refusing: bool = True,
     ) -> Iterator[tuple[list[str], Batch]]:
-        """Stored documents and their ids. Those that the model knows are not read again."""
+        """Stored documents and their ids. Those that the model knows are not read again.
+
+        Unless `refusing`, the categories that people have ruled out stay possible.
+        """
+        if not entries:
+            return
         db, model, encoder = self.db, self.tagger.model_, self.tagger.encoder_
         unknown = [entry for entry in entries if not model.method.knows(entry.hash)]
         embeddings = Embeddings(db, encoder, self.progress) if encoder and unknown else None
@@ -109,10 +129,12 @@ class StoredTagger:
             embeddings.complete(unknown)
         source, rows = collection.part(unknown, model.language)
         row = {source.ids[number]: number for number in rows}
-        corrected = tags.corrections(db, self.taxonomy.name, [entry.id for entry in entries])
+        wanted = [entry.id for entry in entries]
+        corrected = tags.corrections(db, self.taxonomy.name, wanted) if refusing else {}
         refusals = {id: correction.not_about for id, correction in corrected.items()}
         # A text that another command has changed meanwhile was not read.
-        present = (e for e in entries if e.id in row or model.method.knows(e.hash))
+        unread = {entry.id for entry in unknown} - row.keys()
+        present = (entry for entry in entries if entry.id not in unread)
         for some in batched(present, size or self.tagger.batch_size):
             ids, fresh = [e.id for e in some], [at for at, e in enumerate(some) if e.id in row]
             found = keywords.read(db, ids) if model.method.uses_sequences else ()
@@ -191,7 +213,8 @@ class Taggers:
         if not corrections or stored.options.method != "adaptive":
             slot.clear()
         elif not slot.holds(stamp):
-            method = self.get(db, name, send).taught(collection, corrections).model_.method
+            tagger, hashes = self.get(db, name, send), existing(db, corrections)
+            method = tagger.taught(collection, corrections, hashes).model_.method
             if isinstance(method, Adaptive) and method.answers:
                 slot.save(Note(stamp), pack(method.answers, compress=False))
 

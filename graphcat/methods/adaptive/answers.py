@@ -13,7 +13,7 @@ from scipy import linalg
 
 from graphcat.corpus.vectors import Sparse, best_columns, largest, sigmoid
 from graphcat.corrections import Correction
-from graphcat.methods.adaptive.readings import Readings, kernel
+from graphcat.methods.adaptive.readings import Kernel, Readings, kernel
 from graphcat.taxonomy import Taxonomy
 
 NOISE = 0.6  # of an answer; more makes a wrong one do less harm, and a right one teach less
@@ -51,6 +51,7 @@ class AnswerLayer:
         foothold_columns: np.ndarray,
         candidates: Sequence[str],
         taxonomy: Taxonomy,
+        kernel: Kernel = kernel,
     ) -> "AnswerLayer":
         """Footholds are the names and examples, which give every category a text to start from."""
         used = {id for c in corrections for id in c.about if id in taxonomy.categories}
@@ -60,8 +61,9 @@ class AnswerLayer:
         truth, stated = _targets(corrections, ids, taxonomy, len(texts))
         is_whole = np.asarray(stated[:count].all(axis=1))
         truth[np.arange(count, len(texts)), foothold_columns] = FOOTHOLD * _taken_over(count)
-        inverse = precision(texts, is_whole)
-        by_truth, by_prior = inverse @ truth, inverse @ (prior * stated)
+        inverse = precision(kernel(texts, texts), is_whole)
+        # Both are nearly all zeros, and the inverse is symmetric.
+        by_truth, by_prior = ((Sparse(cells.T) @ inverse).T for cells in (truth, prior * stated))
         own = np.diag(inverse)[:count, None]
         # Least squares on the two leave-one-out residuals.
         missed, expected = (by[:count][is_whole] / own[is_whole] for by in (by_truth, by_prior))
@@ -76,21 +78,25 @@ class AnswerLayer:
             answered, list(corrections), ids, weights.astype(np.float32), trust, curve, chances
         )
 
-    def scores(self, texts: Readings, footholds: Readings) -> np.ndarray:
-        likeness = np.hstack([kernel(texts, self.answered), kernel(texts, footholds)])
+    def scores(
+        self, texts: Readings, to_answered: np.ndarray, to_footholds: np.ndarray
+    ) -> np.ndarray:
+        """Takes the texts' kernels with the answered ones and with the footholds."""
+        likeness = np.hstack([to_answered, to_footholds])
         prior = _prior(texts, len(self.answered), len(self.ids))
         return np.asarray(self.trust * prior + likeness @ self.weights)
 
     def chances(self, texts: Readings, footholds: Readings) -> np.ndarray:
-        return _probabilities(self.scores(texts, footholds), self.curve)
+        scores = self.scores(texts, kernel(texts, self.answered), kernel(texts, footholds))
+        return _probabilities(scores, self.curve)
 
 
-def precision(texts: Readings, is_whole: np.ndarray) -> np.ndarray:
+def precision(likeness: np.ndarray, is_whole: np.ndarray) -> np.ndarray:
     """The inverse of the kernel with its noise. The texts after `is_whole` are footholds."""
-    noise = np.full(len(texts), NOISE)
+    noise = np.full(len(likeness), NOISE)
     whole = NOISE * (1 + _FEW / len(is_whole)) if len(is_whole) else NOISE
     noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE))
-    return linalg.inv(kernel(texts, texts) + np.diag(noise), check_finite=False)
+    return linalg.inv(likeness + np.diag(noise), check_finite=False)
 
 
 def _taken_over(answers: int) -> float:
@@ -138,7 +144,7 @@ def _calibrate(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
     if not len(scores):
         return _IDENTITY
     best = best_columns(scores, CANDIDATES)
-    signs = np.column_stack([np.take_along_axis(sign, best, 1).ravel() for sign in _signs(scores)])
+    signs = np.column_stack([sign.ravel() for sign in _signs(np.take_along_axis(scores, best, 1))])
     right, curve = np.take_along_axis(truth, best, 1).ravel(), _IDENTITY.copy()
     for _ in range(30):
         found = sigmoid(signs @ curve)

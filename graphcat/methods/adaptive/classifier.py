@@ -17,7 +17,7 @@ from graphcat.methods.adaptive import asking, tuning
 from graphcat.methods.adaptive.answers import KEPT, MOST_ANSWERS, SOFTNESS, AnswerLayer
 from graphcat.methods.adaptive.confidence import Confidence, chances, general_topics
 from graphcat.methods.adaptive.names import name_phrases, name_vectors, unused_names
-from graphcat.methods.adaptive.readings import Readings
+from graphcat.methods.adaptive.readings import Kernel, Readings, kernel
 from graphcat.methods.adaptive.screening import Screen
 from graphcat.methods.adaptive.self_training import NameModel, NameScores, Parts, SelfTrained
 from graphcat.methods.base import Batch, Evidence, Method, Training
@@ -174,6 +174,7 @@ class Adaptive(Method):
             self.foothold_columns,
             self.ids,
             taxonomy,
+            self._kernel("fit"),
         )
         return replace(self, answers=answers)
 
@@ -191,16 +192,24 @@ class Adaptive(Method):
     def worth_asking(self, hashes: Sequence[str], limit: int) -> list[str]:
         """Only the sample's texts are considered."""
         answered = self.answers.answered if self.answers else self._sampled.select([])
-        rows = sorted(
-            self.sample.row[h] for h in set(hashes) - set(answered.hashes) if self.knows(h)
-        )
-        pool = self._sampled.select(rows[: asking.POOL])
+        known = (set(hashes) - set(answered.hashes)) & self.sample.row.keys()
+        pool = self._sampled.select(sorted(self.sample.row[h] for h in known)[: asking.POOL])
         if not len(pool):
             return []
-        scores = (
-            self.answers.scores(pool, self.footholds) if self.answers else pool.leanings.toarray()
-        )
-        return [pool.hashes[row] for row in asking.worth_asking(pool, scores, answered, limit)]
+        between = self._kernel("pool and answered")(pool, answered, np.float32)
+        if self.answers:
+            to_footholds = self._kernel("pool and footholds")(pool, self.footholds, np.float32)
+            scores = self.answers.scores(pool, between, to_footholds)
+        else:
+            scores = pool.leanings.toarray()
+        within = self._kernel("pool")(pool, pool, np.float32)
+        among_answered = self._kernel("answered")(answered, answered)
+        chosen = asking.worth_asking(within, between, among_answered, scores, limit)
+        return [pool.hashes[row] for row in chosen]
+
+    def _kernel(self, use: str) -> Kernel:
+        """`Memoised` keeps one for each use."""
+        return kernel
 
     def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
         ids, readings = self.categories(taxonomy), self._read(batch)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -44,6 +45,10 @@ class Readings:
             np.concatenate([self.fits, other.fits]),
             self.flaws + other.flaws,
         )
+
+
+class Kernel(Protocol):
+    def __call__(self, one: Readings, other: Readings, dtype: type = ...) -> np.ndarray: ...
 
 
 def kernel(one: Readings, other: Readings, dtype: type = np.float64) -> np.ndarray:

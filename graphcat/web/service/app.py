@@ -15,7 +15,15 @@ from graphcat.web.service.guard import Guard, Keys
 from graphcat.web.service.intake import Intake
 from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.problems import handle_failures
-from graphcat.web.service.routes import annif, corrections, documents, status, tagging, taxonomies
+from graphcat.web.service.routes import (
+    annif,
+    corrections,
+    documents,
+    review,
+    status,
+    tagging,
+    taxonomies,
+)
 from graphcat.web.service.state import Service
 from graphcat.workspace import Workspace
 
@@ -51,6 +59,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(status.router)
     app.include_router(corrections.router)
     app.include_router(documents.router)
+    app.include_router(review.router)
     app.include_router(tagging.router)
     app.include_router(taxonomies.router)
     app.include_router(annif.router)

@@ -92,4 +92,4 @@ def learn(service: Served, learner: Learning, taxonomy: TaxonomyName = None) -> 
 
     The service does this by itself once answers have paused.
     """
-    return learner.start(service.workspace.taxonomy(taxonomy).name)
+    return learner.start(service.workspace.taxonomy_name(taxonomy))
