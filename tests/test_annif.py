@@ -57,3 +57,19 @@ def test_a_language_outside_the_candidates_is_null(annif):
     assert annif.api_info["version"]
     texts = ORBIT, "Luotain saapui Marsin kiertoradalle.", "Die Sonde hat den Mars erreicht.", ""
     assert list(map(likeliest, texts)) == ["en", "fi", None, None]
+
+
+def test_learn_stores_a_correction_that_then_teaches(tagged, annif, served):
+    def score(text):
+        return {r["label"]: r["score"] for r in annif.suggest("topics", text)}.get("Space", 0)
+
+    taught = [f"Our {thing} arrived late and the box was torn." for thing in ("parcel", "order")]
+    similar, space = "The delivery was late, and its box torn.", {"uri": "Science > Space"}
+    documents, before = [{"text": text, "subjects": [space]} for text in taught], score(similar)
+    unknown = [*documents, {"text": "Cats", "subjects": [{"uri": "no:such"}]}]
+    assert served.client.post("/v1/projects/topics/learn", json=unknown).status_code == 400
+    assert tagged.outline().documents == 100
+
+    assert annif.learn("topics", documents + documents[:1]).status_code == 204
+    assert [c["about"][0]["id"] for c in tagged.corrections()] == [space["uri"]] * 2
+    assert tagged.outline().documents == 102 and score(similar) > before + 0.1

@@ -39,7 +39,7 @@ from graphcat.workspace.recall import Recall
 from graphcat.workspace.status import Status, status
 
 if TYPE_CHECKING:
-    from graphcat.arguments import Text
+    from graphcat.arguments import Label, Text
     from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
@@ -470,6 +470,31 @@ class Workspace:
         edit = edit_of(chosen, categories, add, refuse, none=none, undo=undo)
         record(db, lambda: self._taggers, self._recall, chosen, [(id, edit) for id in ids])
         return [record_of(r, chosen) for r in tags.results(db, chosen.name, dict.fromkeys(ids))]
+
+    def add_answered(
+        self, texts: Iterable[Text], labels: Iterable[Label], *, taxonomy: str | None = None
+    ) -> list[str]:
+        """Store texts as documents, and their labels as corrections. Gives the documents' ids.
+
+        An empty list of labels says that no category fits. `learn` then learns from them.
+        """
+        from graphcat.arguments import as_documents, as_labels
+        from graphcat.workspace.answers import edit_of, record
+
+        db, chosen = self._with(taxonomy)
+        given = as_documents(texts)
+        pairs = zip(given, as_labels(labels, len(given), chosen), strict=True)
+        latest = {(d.title, d.text): categories for d, categories in pairs}
+        if not latest:
+            return []
+        ids = self.add_documents({"title": title, "text": text} for title, text in latest).ids
+        edits = [
+            (id, edit_of(chosen, categories, none=not categories, undo=True))
+            for id, categories in zip(ids, latest.values(), strict=True)
+            if categories is not None
+        ]
+        record(db, self._taggers, self._recall, chosen, edits)
+        return ids
 
     def corrections(self, *ids: str, taxonomy: str | None = None) -> list[CorrectionRecord]:
         """What people have said about these documents, or about all, in the order of their ids."""

@@ -56,6 +56,10 @@ class Job:
     error: str | None = None
     status: int | None = None  # what the error would have been answered with
 
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("done", "failed")
+
 
 class Jobs:
     def __init__(self, opener: Opener) -> None:
@@ -75,7 +79,7 @@ class Jobs:
             if self._last and self._last[0].state == "waiting" and self._last[1] == mark:
                 self._last[2].append(afterwards)
                 return self._last[0]
-            ended = [old.id for old in self._jobs.values() if old.state in ("done", "failed")]
+            ended = [old.id for old in self._jobs.values() if old.has_ended]
             if len(self._jobs) - len(ended) <= _WAITING:
                 for id in ended[:-_KEPT]:
                     del self._jobs[id]
@@ -116,7 +120,7 @@ class Jobs:
 
     def _follow(self, job: Job, work: Work) -> dict[str, Any]:
         """Gives how the job ended, if its process said."""
-        context, outcome = multiprocessing.get_context("spawn"), {}
+        context, outcome = multiprocessing.get_context("spawn"), dict[str, Any]()
         news, sending = context.Pipe(duplex=False)
         process = context.Process(target=_work, args=(self._opener, work, sending))
         with news, sending:

@@ -1,8 +1,10 @@
 """Annif's REST API, which libraries' cataloguing systems speak. A project is a taxonomy."""
 
+import time
+from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Query, Request
+from fastapi import APIRouter, Body, Form, Query, Request
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -10,12 +12,14 @@ from starlette.exceptions import HTTPException
 from graphcat import __version__, limits
 from graphcat.errors import InputError
 from graphcat.text.language import language_chances
+from graphcat.web.service.routes.corrections import Learning
 from graphcat.web.service.state import Served
 from graphcat.workspace.asking import Ranking
 
 router = APIRouter(prefix="/v1", tags=["annif"])
 
 _PROJECT = "/projects/{project_id:path}"  # a taxonomy's name may hold a slash
+_LEARNING_SECONDS = 30  # for which `learn` waits, so that the next suggestion shows its effect
 Text = Annotated[str, Field(max_length=limits.DOCUMENT_CHARACTERS // 2)]
 
 
@@ -76,6 +80,16 @@ class Documents(BaseModel):
     documents: list[Document] = Field(max_length=32)
 
 
+class Subject(BaseModel):
+    uri: str
+
+
+class IndexedDocument(BaseModel):
+    text: Text
+    metadata: dict[str, Text] = {}
+    subjects: list[Subject] = Field(max_length=limits.REQUEST_TEXTS)
+
+
 class Suggestion(BaseModel):
     uri: str
     label: str
@@ -107,10 +121,16 @@ class Languages(BaseModel):
     results: list[Language]
 
 
-def _project(service: Served, name: str) -> Project:
-    outlines = {found.name: found for found in service.workspace.outline().taxonomies}
-    if name not in outlines:
+def _names(service: Served) -> list[str]:
+    return [taxonomy.name for taxonomy in service.workspace.outline().taxonomies]
+
+
+def _require(service: Served, name: str) -> None:
+    if name not in _names(service):
         raise HTTPException(404, f"Project '{name}' not found")
+
+
+def _project(service: Served, name: str) -> Project:
     taxonomy = service.workspace.taxonomy(name)
     language = taxonomy.language
     return Project(
@@ -126,7 +146,7 @@ def _project(service: Served, name: str) -> Project:
 
 async def _unready(service: Served, name: str, error: InputError) -> HTTPException:
     """Annif answers 404 for a project that does not exist, and 503 for one that is not trained."""
-    await run_in_threadpool(_project, service, name)
+    await run_in_threadpool(_require, service, name)
     return HTTPException(503, str(error))
 
 
@@ -155,8 +175,7 @@ async def show_info() -> Info:
 
 @router.get("/projects")
 def list_projects(service: Served) -> Projects:
-    names = [taxonomy.name for taxonomy in service.workspace.outline().taxonomies]
-    return Projects(projects=[_project(service, name) for name in names])
+    return Projects(projects=[_project(service, name) for name in _names(service)])
 
 
 @router.get("/vocabs")
@@ -194,8 +213,32 @@ async def suggest_batch(
     ]
 
 
+@router.post(f"{_PROJECT}/learn", status_code=204)
+def learn_from(
+    service: Served,
+    learner: Learning,
+    project_id: str,
+    documents: Annotated[list[IndexedDocument], Body(max_length=limits.REQUEST_TEXTS)],
+) -> None:
+    """Stores each text as a document, and its subjects as a person's correction."""
+    _require(service, project_id)
+    service.workspace.add_answered(
+        [_titled(document.text, document.metadata) for document in documents],
+        [[subject.uri for subject in document.subjects] for document in documents],
+        taxonomy=project_id,
+    )
+    if documents:
+        is_idle = all(job.has_ended for job in service.jobs.all())
+        with suppress(InputError):  # there is no model yet, and the next classify will learn them
+            job = learner.start(project_id)
+            deadline = time.monotonic() + _LEARNING_SECONDS * is_idle
+            while not job.has_ended and time.monotonic() < deadline:
+                time.sleep(0.05)
+
+
 @router.get(_PROJECT)
 def show_project(service: Served, project_id: str) -> Project:
+    _require(service, project_id)
     return _project(service, project_id)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -17,6 +17,8 @@ from graphcat.web.service.state import Served, TaxonomyName
 from graphcat.workspace import Workspace
 
 router = APIRouter(prefix="/api", tags=["tagging"])
+
+Method = Literal["adaptive", "flat", "levelwise", "sequence"]
 
 
 class TitledText(BaseModel, extra="forbid"):
@@ -38,10 +40,11 @@ class Keywords(BaseModel, extra="forbid", strict=True):
 class Run(BaseModel, extra="forbid", strict=True):
     """Options that are left out stay as they were in the last run. Null turns one off."""
 
-    new: bool = Field(False, description="Only new and changed documents.")
-    method: Literal["adaptive", "flat", "levelwise", "sequence"] = Field(default_factory=str)  # type: ignore[assignment]
-    top: int | None = Field(None, ge=1, le=limits.CATEGORIES)
-    min_confidence: float | None = Field(None, ge=0, le=1)
+    new: bool = Field(default=False, description="Only new and changed documents.")
+    # A factory keeps the default out of the OpenAPI document, as it is never used.
+    method: Method = Field(default_factory=lambda: get_args(Method)[0])
+    top: int | None = Field(default=None, ge=1, le=limits.CATEGORIES)
+    min_confidence: float | None = Field(default=None, ge=0, le=1)
     exclude: list[str] = Field(default_factory=list, max_length=limits.CATEGORIES)
     pages: int = Field(default_factory=int, ge=1, le=1000)
     alpha: float | None = None
