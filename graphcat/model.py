@@ -1,7 +1,7 @@
 """What was learnt about one taxonomy, and the versioned record in which it is stored."""
 
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from graphcat.corrections import Correction
 from graphcat.decision import Limits
@@ -13,6 +13,7 @@ from graphcat.methods.wetzker import Flat, Levelwise
 from graphcat.options import MODEL_VERSION
 from graphcat.packing import pack, unpack
 from graphcat.taxonomy import Category, Taxonomy
+from graphcat.taxonomy.shown import shown
 
 METHODS: dict[str, type[Method]] = {
     "adaptive": Adaptive,
@@ -32,11 +33,16 @@ class Model:
     embedder_identity: str | None
     taught: dict[str, Correction] = field(default_factory=dict)  # by the hash of the text
 
+    def shown_like(self, taxonomy: Taxonomy) -> "Model":
+        """The same model, with that taxonomy's labels and merges."""
+        found = shown(self.taxonomy.matching, taxonomy.labels, taxonomy.merges, taxonomy.former)
+        return replace(self, taxonomy=found)
+
     def as_bytes(self, limits: Limits) -> bytes:
         record = _Record(
             MODEL_VERSION,
             self.taxonomy.name,
-            list(self.taxonomy.categories.values()),
+            list(self.taxonomy.matching.categories.values()),
             self.method_name,
             self.language,
             self.embedder,
@@ -45,6 +51,8 @@ class Model:
             list(self.taught),
             list(self.taught.values()),
             pack(self.method),
+            self.taxonomy.labels,
+            self.taxonomy.merges,
         )
         return pack(record, compress=False)
 
@@ -57,7 +65,8 @@ class Model:
             method = unpack(METHODS[record.method_name], record.method)
         except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
             raise InputError("This is not a whole model saved by graphcat.") from error
-        taxonomy = Taxonomy(record.taxonomy, record.categories, record.language)
+        matching = Taxonomy(record.taxonomy, record.categories, record.language)
+        taxonomy = shown(matching, record.labels, record.merges)
         about = record.language, record.embedder, record.embedder_identity
         taught = dict(zip(record.taught_hashes, record.corrections, strict=True))
         return cls(taxonomy, record.method_name, method, *about, taught), record.limits
@@ -76,3 +85,5 @@ class _Record:
     taught_hashes: list[str]
     corrections: list[Correction]
     method: bytes
+    labels: dict[str, str] = field(default_factory=dict)
+    merges: dict[str, str] = field(default_factory=dict)

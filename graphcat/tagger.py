@@ -98,7 +98,8 @@ class Tagger:
         if kind.needs_graph and not training.graph:
             raise InputError(f"The method '{self.method}' needs Neo4j. Use a Workspace.")
         embedder = (encoder.name, encoder.identity) if kind.uses_embeddings else (None, None)
-        fitted = kind.fit(replace(training, english_only=encoder.is_english_only))
+        matching, english_only = training.taxonomy.matching, encoder.is_english_only
+        fitted = kind.fit(replace(training, taxonomy=matching, english_only=english_only))
         model = Model(
             training.taxonomy, self.method, fitted, training.collection.language, *embedder
         )

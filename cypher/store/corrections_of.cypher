@@ -1,5 +1,6 @@
 UNWIND $ids AS id
 MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
 WITH *
-MATCH (d)-[r:ABOUT|NOT_ABOUT {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
-RETURN id, c.id AS category, r:ABOUT AS about, r.only AS only ORDER BY id, category
+MATCH (d)-[r:ABOUT|NOT_ABOUT|ANSWERED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
+RETURN id, c.id AS category, r:ABOUT AS about, r.only AS only, r.gc_given AS given
+ORDER BY id, category

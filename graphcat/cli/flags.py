@@ -64,6 +64,9 @@ Replace = Annotated[
     bool, _option("Overwrite unrelated data of the same name or ids.", None, "--replace")
 ]
 Force = Annotated[bool, _option("Go on even if corrections are dropped.", None, "--force")]
+Revert = Annotated[
+    bool, _option("Go back to the file, undoing renames, merges and other edits.", None, "--revert")
+]
 Sync = Annotated[
     bool, _option("Also remove documents that have gone from these paths.", None, "--sync")
 ]

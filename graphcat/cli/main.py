@@ -82,6 +82,8 @@ app.add_typer(
         taxonomy.add,
         taxonomy.list_,
         taxonomy.show,
+        taxonomy.rename,
+        taxonomy.merge,
         taxonomy.remove,
     ),
     name="taxonomy",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.tagging import Classified
 
 _TREE_LINES = 80
+_KEPT_LINES = 12
 
 
 def size_of(taxonomy: Taxonomy) -> str:
@@ -33,6 +34,18 @@ def tell_changes(changes: Changes) -> None:
         for verb in ("added", "removed", "changed"):
             if paths := getattr(changes, verb):
                 say(f"  {len(paths):,} {verb}: {some(paths)}")
+    if changes.kept:
+        say(
+            f"  The file lacks {counted(len(changes.kept), 'later edit')}, which graphcat has kept:"
+        )
+        for edit in changes.kept[:_KEPT_LINES]:
+            say(f"    {edit}")
+        if more := changes.kept[_KEPT_LINES:]:
+            say(f"    and {len(more):,} more")
+        say(
+            "  Save the list as it is with `graphcat taxonomy show --format csv`, "
+            "or go back to the file with --revert."
+        )
 
 
 def tell_ingested(done: Ingested, *, dry_run: bool = False) -> None:

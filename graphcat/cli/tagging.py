@@ -40,6 +40,7 @@ def run(
     move: flags.Move = None,
     replace: flags.Replace = False,
     force: flags.Force = False,
+    revert: flags.Revert = False,
     sync: flags.Sync = False,
     yes: flags.Yes = False,
     edited: flags.Edited = False,
@@ -50,12 +51,14 @@ def run(
     Example: graphcat run topics.txt documents/ -o tags.csv
     """
     of_taxonomy: dict[str, Any] = {"name": name, "move": move or (), "force": force}
+    of_taxonomy["revert"] = revert
     of_documents: dict[str, Any] = {"columns": columns, "edited": edited, "sync": sync}
     of_both: dict[str, Any] = {"language": language, "replace": replace}
     if dry_run:
         from graphcat.files.file import encoding_beside_documents
 
         of_taxonomy["encoding"] = encoding_beside_documents(taxonomy, columns.encoding)
+        of_taxonomy["reset"] = options["reset"]
         changes = workspace.add_taxonomy(taxonomy, dry_run=True, **of_taxonomy, **of_both)
         of_documents |= {"ignore": [taxonomy], "reset": options["reset"]}
         ingested = workspace.ingest(*documents, dry_run=True, **of_documents, **of_both)

@@ -10,7 +10,7 @@ from graphcat.cli import flags, summaries
 from graphcat.cli.groups import Listed, Opened
 from graphcat.cli.layout import GivenLayout
 from graphcat.cli.terminal import say
-from graphcat.progress import some
+from graphcat.progress import counted, some
 
 
 class Shape(StrEnum):
@@ -30,6 +30,8 @@ def add(
     move: flags.Move = None,
     replace: flags.Replace = False,
     force: flags.Force = False,
+    revert: flags.Revert = False,
+    reset: flags.Reset = False,
     dry_run: flags.DryRun = False,
 ) -> None:
     """Add a taxonomy, or update the one of the same name.
@@ -46,6 +48,8 @@ def add(
             move=move or (),
             replace=replace,
             force=force,
+            revert=revert,
+            reset=reset,
             dry_run=dry_run,
         )
     )
@@ -98,6 +102,51 @@ def show(
             elif row["pages"]:
                 notes[row["id"]] = f"from {some([page[:50] for page in row['pages']], 1)}"
         summaries.show_tree(chosen, {row["id"]: row["documents"] for row in rows}, notes, details)
+
+
+def rename(
+    workspace: Opened,
+    category: Annotated[str, typer.Argument(metavar="CATEGORY")],
+    name: Annotated[str, typer.Argument(metavar="NEW_NAME")],
+    rematch: Annotated[
+        bool, typer.Option("--rematch", help="Match by the new name too. Tags may then move.")
+    ] = False,
+    taxonomy: flags.TaxonomyName = None,
+    dry_run: flags.DryRun = False,
+) -> None:
+    """Rename a category. Its old name goes on doing the matching, so no tag moves.
+
+    Example: graphcat taxonomy rename Space Astronomy
+    """
+    old = workspace.taxonomy(taxonomy)
+    id = old.find(category)
+    done = workspace.edit(old.name, dry_run=dry_run).rename(id, name, rematch=rematch)
+    say(f"{'Would rename' if dry_run else 'Renamed'} '{old.path[id]}' to '{done.path}'.")
+    if not done.tags_stand:
+        say(f"To tag by the new name, run `{workspace.classify_command(old.name)}`.")
+    elif not rematch:
+        matched = old.matching[id].name
+        say(f"It is matched as '{matched}', so no tag moves. --rematch matches by the new name.")
+
+
+def merge(
+    workspace: Opened,
+    category: Annotated[str, typer.Argument(metavar="CATEGORY")],
+    into: Annotated[str, typer.Argument(metavar="INTO")],
+    taxonomy: flags.TaxonomyName = None,
+    dry_run: flags.DryRun = False,
+) -> None:
+    """Merge a category into another. Their tags and corrections unite, and no other moves.
+
+    Example: graphcat taxonomy merge Tennis Football
+    """
+    done = workspace.edit(taxonomy, dry_run=dry_run).merge(category, into)
+    first, *namesakes = done.merged
+    carried = f", with the corrections of {counted(done.answers, 'document')}" * bool(done.answers)
+    say(f"{'Would merge' if dry_run else 'Merged'} '{first}' into '{done.path}'{carried}.")
+    if namesakes:
+        say(f"Subcategories of the same name go together too: {some(namesakes)}.")
+    say("No other tag moves.")
 
 
 def remove(

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from graphcat.corpus.vectors import Sparse
 from graphcat.corpus.vocabulary import Vocabulary
 from graphcat.corrections import Correction
 from graphcat.decision import Decision, Limits
+from graphcat.methods import merges
 from graphcat.methods.profiles import Profiles
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
@@ -53,7 +54,7 @@ class Batch:
     index: Index
     embeddings: np.ndarray  # with no columns for methods that use none
     sequences: Sequence[Sequence[str]]
-    refused: Sequence[set[str]]  # categories that a person has ruled out, with their descendants
+    refused: Sequence[set[str]]  # what a person has ruled out: `Correction.refused`
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -79,7 +80,10 @@ class Evidence:
 
 
 class Method(ABC):
-    """A fitted method. It is a dataclass of arrays and plain values, so that it can be stored."""
+    """A fitted method. It is a dataclass of arrays and plain values, so that it can be stored.
+
+    Callers give and get the categories that people see. A subclass meets only `taxonomy.matching`.
+    """
 
     uses_embeddings: ClassVar[bool] = False
     uses_sequences: ClassVar[bool] = False
@@ -91,11 +95,38 @@ class Method(ABC):
 
     def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
         """A copy that has also learnt from these answers, if the method can without a new fit."""
-        return self
+        if taxonomy.merges:
+            ids, scores = (
+                self._categories(taxonomy.matching),
+                self._scores(batch, taxonomy.matching),
+            )
+            corrections = merges.as_taught(corrections, scores, ids, taxonomy)
+        return self._taught(batch, corrections, taxonomy.matching)
+
+    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+        """A document's decision never depends on the others in the batch."""
+        return merges.shown_decisions(self._decide(batch, taxonomy.matching, limits), taxonomy)
 
     def left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         """Each text's decision, had its own answer not been taught."""
-        return self.decide(batch, taxonomy, limits)
+        return merges.shown_decisions(self._left_out(batch, taxonomy.matching, limits), taxonomy)
+
+    def categories(self, taxonomy: Taxonomy) -> list[str]:
+        """Those that can be a guess."""
+        return merges.shown_ids(self._categories(taxonomy.matching), taxonomy)
+
+    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
+        """Documents by `categories`. None is negative."""
+        ids = self._categories(taxonomy.matching)
+        return merges.shown_scores(self._scores(batch, taxonomy.matching), ids, taxonomy)
+
+    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+        """For a batch of one document."""
+        if guess and len(parts := taxonomy.parts([guess])) > 1:
+            part = self._decide(batch, taxonomy.matching, Limits())[0].guess
+            guess = part if part in parts else guess
+        found = self._evidence(batch, taxonomy.matching, guess)
+        return replace(found, scores=taxonomy.surest(found.scores))
 
     def worth_asking(self, hashes: Sequence[str], limit: int) -> list[str]:
         """Those of the texts whose answers would teach the most, if the method can tell."""
@@ -108,18 +139,20 @@ class Method(ABC):
     def topics_hardly_fit(self) -> bool:
         return False
 
-    def categories(self, taxonomy: Taxonomy) -> list[str]:
-        """Those that can be a guess."""
+    def _taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+        return self
+
+    def _left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+        return self._decide(batch, taxonomy, limits)
+
+    def _categories(self, taxonomy: Taxonomy) -> list[str]:
         return taxonomy.ids
 
     @abstractmethod
-    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
-        """Documents by `categories`. None is negative."""
+    def _scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray: ...
 
     @abstractmethod
-    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
-        """A document's decision never depends on the others in the batch."""
+    def _decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]: ...
 
     @abstractmethod
-    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
-        """For a batch of one document."""
+    def _evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence: ...

@@ -92,11 +92,11 @@ class NearestSequence(Method):
                 found[row][category] = max(pair, found[row].get(category, pair))
         return found
 
-    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
+    def _scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
         shares = map(_shares, self.nearness(batch))
         return np.array([[found.get(id, 0.0) for id in taxonomy.ids] for found in shares])
 
-    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+    def _decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         return [self._decision(near, taxonomy, limits) for near in self.nearness(batch)]
 
     def _decision(
@@ -114,7 +114,7 @@ class NearestSequence(Method):
             ranked[0], tags, "" if tags else "Its best share is under --min-confidence."
         )
 
-    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+    def _evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
         words = list(batch.sequences[0])
         bases = tuple(
             k for base in self.bases if base["category"] == guess for k in base["keywords"]

@@ -41,7 +41,8 @@ def topic_of(taxonomy: Taxonomy, id: str) -> Topic:
 def build_profiles(
     taxonomy: Taxonomy, source: Source, collection: Index, limit: int, progress: Progress
 ) -> Profiles:
-    found = []
+    """A row for each category that does the matching."""
+    taxonomy, found = taxonomy.matching, []
     with progress.step(f"Searching {source.name}", len(taxonomy)) as advance:
         for pages in source.search([topic_of(taxonomy, id) for id in taxonomy.ids], limit):
             found.append(pages)

@@ -25,13 +25,13 @@ class _ByCosine(Method):
     ) -> tuple[str, list[str]]:
         """The guess, and the categories chosen."""
 
-    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
+    def _scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
         cosines = (self.vocabulary.vectors(batch.index) @ self.profiles.T).toarray()
         return cosines * batch.allowed(taxonomy.ids)
 
-    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+    def _decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         return [
-            self._decision(cosines, taxonomy, limits) for cosines in self.scores(batch, taxonomy)
+            self._decision(cosines, taxonomy, limits) for cosines in self._scores(batch, taxonomy)
         ]
 
     def _decision(self, cosines: np.ndarray, taxonomy: Taxonomy, limits: Limits) -> Decision:
@@ -44,8 +44,8 @@ class _ByCosine(Method):
         reason = "" if tags else "Its best cosine is under --min-confidence."
         return Decision(guess, {id: score[id] for id in tags}, reason)
 
-    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
-        scores = dict(zip(taxonomy.ids, self.scores(batch, taxonomy)[0].tolist(), strict=True))
+    def _evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+        scores = dict(zip(taxonomy.ids, self._scores(batch, taxonomy)[0].tolist(), strict=True))
         if guess is None:
             return Evidence(scores, {})
         shared = self.vocabulary.vectors(batch.index) * self.profiles[[taxonomy.column[guess]]]

@@ -28,6 +28,7 @@ OWN_PROPERTIES = {
     "NEAR": ["document", "gcd", "bb"],
     "FEATURE": ["own", "propagated"],
     "ABOUT": ["only"],
+    "ANSWERED": ["gc_given"],
     **{kind: list[str]() for kind in ("GUESS", "NOT_ABOUT", "CHILD_OF", "TOP")},
 }
 

@@ -1,12 +1,13 @@
 """Tags, guesses and corrections."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple
 from typing import NamedTuple
 
 from graphcat.batches import batched
-from graphcat.corrections import Correction, Edit, StoredTag
+from graphcat.corrections import Correction, Edit, Given, StoredTag
 from graphcat.digests import digest
 from graphcat.errors import InputError
 from graphcat.records import Result
@@ -61,18 +62,24 @@ def answers_revision(tx: Transaction) -> str:
 
 
 def fingerprint(found: Mapping[str, Correction]) -> str:
-    return digest({id: astuple(correction) for id, correction in found.items()})
+    return digest({id: correction.stated for id, correction in found.items()})
 
 
 def as_corrections(rows: list[Row]) -> dict[str, Correction]:
-    by_document = defaultdict(list)
+    by_document, given = defaultdict[str, list[Row]](list), {}
     for row in rows:
-        by_document[row["id"]].append(row)
+        edges = by_document[row["id"]]
+        if row["given"]:
+            about, not_about, only, merged = json.loads(row["given"])
+            given[row["id"]] = Given(tuple(about), tuple(not_about), only, tuple(merged))
+        else:
+            edges.append(row)
     return {
         id: Correction(
             tuple(dict.fromkeys(edge["category"] for edge in edges if edge["about"])),
             tuple(dict.fromkeys(edge["category"] for edge in edges if not edge["about"])),
             any(edge["only"] for edge in edges),
+            given.get(id),
         )
         for id, edges in by_document.items()
     }
@@ -94,7 +101,7 @@ def write_scored(
             id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
             for id in documents.unchanged(tx, hashes)
         }
-        _replace(tx, taxonomy.name, standing)
+        replace_tags(tx, taxonomy.name, standing)
         first = {id: taxonomy.path[t[0].id] if t else NO_TAG for id, (_, t) in standing.items()}
         prefix = mark_prefix(taxonomy.name, stamp)
         rows = [{"id": id, "marks": [f"{prefix}\t{path}"]} for id, path in first.items()]
@@ -105,7 +112,7 @@ def write_scored(
     return db.transact(work)
 
 
-def _replace(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) -> None:
+def replace_tags(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) -> None:
     tx.drop("tag_edges", taxonomy=taxonomy, ids=list(taggings))
     rows = [
         {"id": id, "guess": g, "tags": [list(t) for t in tags]}
@@ -156,10 +163,23 @@ def set_corrections(tx: Transaction, taxonomy: Taxonomy, changed: Mapping[str, C
         for category in (*c.about, *c.not_about)
     ]
     tx.run("write_corrections", taxonomy=name, rows=rows)
+    if given := [_given(id, c.given, taxonomy) for id, c in changed.items() if c.given]:
+        tx.run("write_given", taxonomy=name, rows=given)
     if changed:
         tx.revise("answers")
-    current = map(_result, tx.run("read_results", **_asking(name, ids)))
-    _replace(tx, name, {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current})
+    current = results_in(tx, name, ids)
+    replace_tags(
+        tx, name, {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current}
+    )
+
+
+def _given(id: str, given: Given, taxonomy: Taxonomy) -> Row:
+    category = taxonomy.shown_as((*given.about, *given.not_about)[0])
+    return {"id": id, "category": category, "given": json.dumps(astuple(given))}
+
+
+def results_in(tx: Transaction, taxonomy: str, ids: list[str]) -> Iterator[Result]:
+    return map(_result, tx.run("read_results", **_asking(taxonomy, ids)))
 
 
 def results(

@@ -1,20 +1,22 @@
 """Taxonomy and Category nodes."""
 
+import json
 import shlex
-from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
 from graphlib import CycleError
 
 from graphcat.batches import batched
-from graphcat.corrections import Correction
 from graphcat.errors import InputError, NotFound
 from graphcat.options import Options, is_remote
 from graphcat.store import checks, documents, tags
+from graphcat.store.categories import from_rows
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.marker import marker_of
-from graphcat.taxonomy import Category, Taxonomy
+from graphcat.taxonomy import Taxonomy
+from graphcat.taxonomy.shown import Definition
+from graphcat.taxonomy.versions import Version
 
-Corrections = dict[str, Correction]
 _EDGES_AT_ONCE = 20_000
 
 
@@ -66,19 +68,9 @@ def choose(db: Database, name: str | None) -> Stored:
 
 def load(db: Database, name: str) -> Taxonomy:
     known = marker_of(db)
-    categories = (
-        Category(
-            row["id"],
-            row["name"],
-            tuple(sorted(set(row["parents"]))),
-            row["description"] or "",
-            tuple(row["synonyms"] or ()),
-            tuple(row["examples"] or ()),
-        )
-        for row in db.read("read_categories", taxonomy=name)
-    )
+    rows = db.read("read_categories", taxonomy=name)
     try:
-        return Taxonomy(name, categories, known.language or known.detected or "en")
+        return from_rows(name, rows, known.language or known.detected or "en")
     except CycleError as error:
         cycle = " > ".join(error.args[1])
         raise InputError(f"CHILD_OF edges form a cycle: {cycle}. Delete one in Cypher.") from error
@@ -102,89 +94,26 @@ def classify_command(db: Database, name: str, *more: str) -> str:
     return shlex.join(words + flags)
 
 
-def save(
-    db: Database,
-    old: Taxonomy,
-    new: Taxonomy,
-    source: tuple[str, str],
-    targets: Mapping[str, str],
-    check: Callable[[Corrections], None],
-) -> None:
-    """Write what differs, in one transaction.
-
-    `targets` says which new category each old one has become. Corrections, exclusions and what
-    users added in Cypher follow it. `check` may refuse the edit, given the corrections.
-    """
-    name, (place, file) = new.name, source
-    leaving = [id for id in old.ids if targets.get(id) != id]
-    staying = set(old.ids).difference(leaving)
-    rows = [_row(new, id) for id in new.ids]
-    rows = [row for row in rows if row["id"] not in staying or row != _row(old, row["id"])]
-    relinked = [
-        id
-        for id in new.ids
-        if id not in staying
-        or old[id].parents != new[id].parents
-        or not staying.issuperset(old[id].parents)
+def versions(db: Database, name: str) -> list[Version]:
+    """What files may hold. There are none until the taxonomy is edited without a file."""
+    saved = next((row["versions"] for row in db.read("read_versions", taxonomy=name)), None)
+    return [
+        Version(kind, {id: d and Definition.from_json(d) for id, d in differences.items()})
+        for kind, differences in json.loads(saved or "[]")
     ]
 
-    unmeasured = (
-        {"gc_checked": None, "gc_estimate": None} if old.fingerprint != new.fingerprint else {}
-    )
 
-    def work(tx: Transaction) -> None:
-        before = tags.as_corrections(tx.run("read_corrections", taxonomy=name))
-        check(before)
-        after = {id: correction.moved(targets, new) for id, correction in before.items()}
-        moved = {
-            id: after[id]
-            for id, c in before.items()
-            if after[id] != c or not staying.issuperset((*c.about, *c.not_about))
-        }
-        tx.run("create_taxonomy", taxonomy=name, file=file, place=place)
-        tx.run(
-            "set_taxonomy",
-            taxonomy=name,
-            properties={"classifying": None, "gc_fingerprint": new.fingerprint} | unmeasured,
-        )
-        if old.ids:
-            tx.drop("parent_edges", taxonomy=name, ids=relinked)
-        remains = _remove_categories(tx, name, leaving) if leaving else {}
-        tx.run("write_categories", taxonomy=name, rows=rows)
-        links = [{"id": id, "parents": list(new[id].parents)} for id in relinked]
-        tx.run("link_categories", taxonomy=name, rows=links)
-        for id in remains.keys() & targets.keys():
-            tx.run("move_additions", taxonomy=name, node=remains[id], id=targets[id])
-        if moved:
-            tags.set_corrections(tx, new, moved)
-        if options and options.exclude:
-            excluded = sorted({targets[id] for id in options.exclude if id in targets})
-            saved = replace(options, exclude=excluded).as_json()
-            tx.run("set_taxonomy", taxonomy=name, properties={"gc_options": saved})
-        tx.reattach()
-        tx.revise("tags")
-
-    options = listed(db)[name].options if old.ids else None
-    if leaving:
-        check(tags.corrections(db, name))
-        _drop_computed(db, name, leaving)
-    db.transact(work)
+def readings(db: Database, name: str) -> dict[str, Row]:
+    """How each of its files is read, by the file's name."""
+    saved = next((row["readings"] for row in db.read("read_readings", taxonomy=name)), None)
+    return dict(json.loads(saved or "{}"))
 
 
-def _row(taxonomy: Taxonomy, id: str) -> Row:
-    category = taxonomy[id]
-    return {
-        "id": id,
-        "name": category.name,
-        "path": taxonomy.path[id],
-        "level": taxonomy.level[id],
-        "description": category.description,
-        "synonyms": list(category.synonyms),
-        "examples": list(category.examples) or None,
-    }
+def note_readings(db: Database, name: str, found: Mapping[str, Row]) -> None:
+    note(db, name, gc_readings=json.dumps(found))
 
 
-def _drop_computed(db: Database, name: str, ids: list[str]) -> None:
+def drop_computed(db: Database, name: str, ids: list[str]) -> None:
     """Tags and profiles go first, in batches, as one transaction may not hold them all."""
     note(db, name, features=None, classifying=True)
     edges = {"taxonomy": name, "ids": ids, "all": False, "limit": _EDGES_AT_ONCE}
@@ -192,7 +121,7 @@ def _drop_computed(db: Database, name: str, ids: list[str]) -> None:
         pass
 
 
-def _remove_categories(tx: Transaction, name: str, ids: list[str]) -> dict[str, str]:
+def remove_categories(tx: Transaction, name: str, ids: list[str]) -> dict[str, str]:
     """Returns the nodes that remain, because users added to them, by category id."""
     tx.drop("edges_of_categories", taxonomy=name, ids=ids, all=True, limit=2**31)
     return {row["id"]: row["node"] for row in tx.run("remove_categories", taxonomy=name, ids=ids)}
@@ -202,7 +131,7 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
     name = taxonomy.name
 
     def work(tx: Transaction) -> None:
-        _remove_categories(tx, name, taxonomy.ids)
+        remove_categories(tx, name, taxonomy.ids)
         tx.run("remove_taxonomy", taxonomy=name)
         tx.revise("answers")
         tx.revise("tags")
@@ -211,5 +140,5 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
         rows = [{"id": id, "marks": []} for id in ids]
         db.write("mark_scored", prefix=tags.mark_prefix(name), rows=rows)
     checks.forget_drawn(db, name)
-    _drop_computed(db, name, taxonomy.ids)
+    drop_computed(db, name, taxonomy.ids)
     db.transact(work)

@@ -1,6 +1,6 @@
 """What an edit did to a taxonomy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from graphcat.taxonomy.graph import Taxonomy
 
@@ -13,6 +13,7 @@ class Changes:
     added: list[str]
     removed: list[str]
     changed: list[str]  # renamed, moved or described anew, under the same id
+    kept: list[str] = field(default_factory=list)  # edits that stand though the file lacks them
 
     @property
     def any(self) -> bool:

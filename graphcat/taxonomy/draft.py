@@ -9,8 +9,9 @@ from graphcat import limits
 from graphcat.files.file import File, Unreadable, one_line
 from graphcat.progress import counted, some
 from graphcat.taxonomy.codes import Nesting
-from graphcat.taxonomy.graph import SEPARATOR, Category, Taxonomy
+from graphcat.taxonomy.graph import SEPARATOR, Taxonomy
 from graphcat.taxonomy.layout import Layout
+from graphcat.taxonomy.shown import Definition, taxonomy_of
 
 NO_PARENT = ("0", "-1", "-", "#", "—", "n/a", "na", "nan", "null", "none", "root")
 
@@ -21,6 +22,8 @@ class Entry:
     line: int | None
     id: str = ""
     description: str = ""
+    matched_as: str = ""
+    merged_into: str = ""  # an id
     synonyms: set[str] = field(default_factory=set)
     examples: list[str] = field(default_factory=list)
     parents: list["Entry"] = field(default_factory=list)
@@ -34,14 +37,14 @@ class Entry:
             dict.fromkeys(filter(None, [*self.examples, *map(one_line, examples)]))
         )
         self.description = self.description or one_line(description)
-        self.synonyms |= set(map(one_line, synonyms)) - {"", self.name}
+        self.synonyms |= set(map(one_line, synonyms)) - {"", self.matched_as or self.name}
 
 
 class Draft:
     def __init__(self, file: File, layout: Layout | None = None) -> None:
         self.file, self.layout = file, layout or Layout()
         self.notes: list[str] = []
-        self.is_table = False
+        self.is_table = self.is_download = False
         self._left_out: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
         self._entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
@@ -131,12 +134,26 @@ class Draft:
                 raise self.file.error(f"more than {limits.NESTING} levels deep.", entry.line)
             if len(entry.id.encode()) > limits.ID_BYTES:
                 raise self.file.error(f"an id or path is over {limits.ID_BYTES} bytes.", entry.line)
-        taxonomy = Taxonomy(name, map(_category, self._entries), language)
+        taxonomy = self._taxonomy(name, language)
+        taxonomy.is_download = self.is_download
         taxonomy.notes = self.notes + [
             f"Left out {counted(len(items), kind)}{f' ({why})' * bool(why)}: {some(list(items))}."
             for (kind, why), items in self._left_out.items()
         ]
         return taxonomy
+
+    def _taxonomy(self, name: str, language: str) -> Taxonomy:
+        for entry in self._entries:
+            if entry.merged_into and entry.merged_into not in self._by_id:
+                cause = (
+                    f"'{entry.name}' is merged into '{entry.merged_into}', which is no row's id."
+                )
+                raise self.file.error(f"{cause} Change that, or clear it.", entry.line)
+        try:
+            return taxonomy_of(name, {e.id: _definition(e) for e in self._entries}, language)
+        except CycleError as error:
+            cause = f"'{error.args[1][0]}' is merged into itself, or into what lies below it."
+            raise self.file.error(f"{cause} Clear that merged_into.") from error
 
     def _resolve_references(self) -> None:
         by_name = defaultdict(list)
@@ -170,7 +187,8 @@ class Draft:
             raise self.file.error(cause, cycle[0].line) from error
 
 
-def _category(entry: Entry) -> Category:
+def _definition(entry: Entry) -> Definition:
     parents = tuple(sorted({parent.id for parent in entry.parents}))
     synonyms, examples = tuple(sorted(entry.synonyms)), tuple(entry.examples)
-    return Category(entry.id, entry.name, parents, entry.description, synonyms, examples)
+    names = entry.name, entry.matched_as or entry.name
+    return Definition(*names, parents, entry.description, synonyms, examples, entry.merged_into)

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -32,7 +32,8 @@ def split_path(path: str) -> list[str]:
     return [" ".join(name.split()) for name in re.split(r"(?<![-=])>(?!=)", path)]
 
 
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
+    """The form in which names and paths are compared."""
     return normalised("NFC", SEPARATOR.join(split_path(name))).casefold()
 
 
@@ -57,6 +58,10 @@ class Taxonomy:
     def __init__(self, name: str, categories: Iterable[Category], language: str = "en") -> None:
         self.name, self.language = name, language
         self.notes: list[str] = []  # how its file was read, and what was left out; never stored
+        self.is_download = False  # its file has the columns that graphcat writes; never stored
+        self.labels: dict[str, str] = {}  # the names that do not do the matching, by id
+        self.merges: dict[str, str] = {}  # what each merged category was merged into
+        self.former: Mapping[str, Sequence[str]] = {}  # the paths that each id has had
         words = f"{_CATCH_ALLS['en']}|{_CATCH_ALLS.get(language, 'other')}"
         self._catch_all = re.compile(rf"(?:{words})(?=$|[\s/])", re.IGNORECASE)
         given = {category.id: category for category in categories}
@@ -91,6 +96,36 @@ class Taxonomy:
         rows = (tuple(vars(category).values()) for category in self.categories.values())
         return digest([row if row[-1] else row[:-1] for row in rows])
 
+    @property
+    def matching(self) -> "Taxonomy":
+        """What the methods learn: the categories as they were before any label or merge."""
+        return self
+
+    def shown_as(self, id: str) -> str:
+        """The category that one of `matching` is, or is part of."""
+        return id
+
+    def parts(self, ids: Iterable[str]) -> set[str]:
+        """The categories of `matching` that these stand for."""
+        return set(ids)
+
+    def with_merges_of(self, ids: Iterable[str]) -> "Taxonomy":
+        """The taxonomy in which only these categories have been merged into others."""
+        return self
+
+    def surest(self, scores: Mapping[str, float]) -> dict[str, float]:
+        """Scores of `matching` as they are shown. A merged category has that of its best part."""
+        found: dict[str, float] = {}
+        for part, score in scores.items():
+            id = self.shown_as(part)
+            found[id] = max(score, found.get(id, score))
+        return found
+
+    def united(self, tags: Mapping[str, float]) -> dict[str, float]:
+        """The same for tags, less those that a merge has made redundant."""
+        found = self.surest(tags)
+        return {id: found[id] for id in self.most_specific(found)}
+
     def lineage(self, id: str) -> frozenset[str]:
         """The category and all of its ancestors."""
         if id not in self._lineages:
@@ -119,9 +154,13 @@ class Taxonomy:
             return self
         if len(gone) == len(self):
             raise InputError("--exclude leaves no category. Exclude fewer.")
-        return Taxonomy(
-            self.name, (c for c in self.categories.values() if c.id not in gone), self.language
-        )
+        return self._without(gone)
+
+    def _without(self, gone: set[str]) -> "Taxonomy":
+        left = (c for c in self.categories.values() if c.id not in gone)
+        taxonomy = Taxonomy(self.name, left, self.language)
+        taxonomy.former = {id: paths for id, paths in self.former.items() if id not in gone}
+        return taxonomy
 
     def is_catch_all(self, id: str) -> bool:
         """ "Other", or "Miscellaneous Politics" under "Politics"; not "Other Minds"."""
@@ -140,14 +179,22 @@ class Taxonomy:
         return {self.parent[id]: id for id in self.ids if self.is_catch_all(id)}
 
     def matches(self, reference: str) -> list[str]:
-        """The categories that an id, a route from the top, or a name may mean."""
+        """The categories that an id, a route from the top, or a name may mean, or once meant."""
         if reference in self.categories:
             return [reference]
-        names = _fold(reference).split(SEPARATOR)
+        names = fold(reference).split(SEPARATOR)
         found = [id for id in self._by_name.get(names[-1], []) if self._has_route(id, names)]
-        found = found or self._by_name.get(_fold(reference), [])
+        found = found or self._by_name.get(fold(reference), [])
         exact = [id for id in found if self.path[id] == reference]
-        return exact or found or self._by_path.get(_fold(reference), [])
+        return exact or found or self._by_path.get(fold(reference)) or self._formerly(reference)
+
+    def _formerly(self, reference: str) -> list[str]:
+        return self._by_former.get(fold(reference), [])
+
+    def path_now(self, path: str) -> str:
+        """The path of the category that has, or once had, this one."""
+        found = self.matches(path) if self.former or self.matching is not self else []
+        return self.path[found[0]] if len(found) == 1 else path
 
     def find(self, reference: str) -> str:
         found = self.matches(reference.strip())
@@ -156,7 +203,7 @@ class Taxonomy:
         if found:
             choices = [self.path[id] + (f" (id {id})" * (id != self.path[id])) for id in found]
             raise InputError(f"'{reference}' could mean {some(choices)}. Give its path or id.")
-        close = difflib.get_close_matches(_fold(reference).split(SEPARATOR)[-1], self._by_name, 1)
+        close = difflib.get_close_matches(fold(reference).split(SEPARATOR)[-1], self._by_name, 1)
         hint = f"Did you mean '{self.path[self._by_name[close[0]][0]]}'?" if close else ""
         raise InputError(
             f"Taxonomy '{self.name}' has no category '{reference}'. "
@@ -167,12 +214,18 @@ class Taxonomy:
         """Climbs a level at a time, as the routes to one category can be exponentially many."""
         level = {id}
         for name in reversed(names[1:]):
-            level = {p for id in level if _fold(self[id].name) == name for p in self[id].parents}
-        return any(_fold(self[id].name) == names[0] and not self[id].parents for id in level)
+            level = {p for id in level if fold(self[id].name) == name for p in self[id].parents}
+        return any(fold(self[id].name) == names[0] and not self[id].parents for id in level)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         return _grouped((category.name, id) for id, category in self.categories.items())
+
+    @cached_property
+    def _by_former(self) -> dict[str, list[str]]:
+        pairs = [(path, id) for id, paths in self.former.items() for path in paths]
+        names = _grouped(dict.fromkeys((split_path(path)[-1], id) for path, id in pairs))
+        return names | _grouped(pairs)
 
     @cached_property
     def _by_path(self) -> dict[str, list[str]]:
@@ -182,5 +235,5 @@ class Taxonomy:
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for name, id in pairs:
-        groups[_fold(name)].append(id)
+        groups[fold(name)].append(id)
     return dict(groups)

@@ -14,6 +14,9 @@ SYNONYMS = ("synonyms", "altlabel", "altlabels", "aliases", "keywords")
 EXAMPLES = ("examples", "example")
 PATH = ("path", "fullpath", "categorypath", "breadcrumb", "hierarchy")
 DEPTH = ("level", "tier", "depth")
+MATCHED_AS = ("matchedas",)
+MERGED_INTO = ("mergedinto",)
+DOWNLOAD = {"id", "name", "parent", "path"}  # among the columns that graphcat writes
 RETIRED = ("retired", "deprecated")
 
 _LEVEL = re.compile(

@@ -29,6 +29,8 @@ class Roles:
     description: str = ""
     synonyms: str = ""
     examples: str = ""
+    matched_as: str = ""
+    merged_into: str = ""
 
 
 def roles_of(draft: Draft, columns: dict[str, Profile], language: str) -> Roles:
@@ -55,6 +57,8 @@ class _Decision:
         roles.description = self.given(layout.description_column)
         roles.depth = self.given(layout.depth_column)
         roles.levels = list(map(self.given, layout.level_columns))
+        roles.matched_as = self.take(named(self.free, headings.MATCHED_AS))
+        roles.merged_into = self.take(named(self.free, headings.MERGED_INTO))
         roles.synonyms = self.take(headings.mentioning(self.free, headings.SYNONYMS))
         roles.examples = self.take(headings.mentioning(self.free, headings.EXAMPLES))
         parents = headings.parents_among(self.free)

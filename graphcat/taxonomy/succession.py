@@ -1,14 +1,32 @@
 """Which category of an edited taxonomy each old one has become."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 from graphcat.errors import InputError
 from graphcat.taxonomy.graph import Taxonomy
 
 
-def successors(old: Taxonomy, new: Taxonomy, moves: Sequence[str]) -> dict[str, str]:
+def aligned(old: Taxonomy, new: Taxonomy, moves: Sequence[str]) -> dict[str, str]:
+    """The successors of the categories that do the matching, also under their other names."""
+    targets = _successors(old.matching, new.matching, moves)
+    return targets | by_path(old, new, targets)
+
+
+def by_path(old: Taxonomy, new: Taxonomy, paired: Mapping[str, str]) -> dict[str, str]:
+    """Pairs further categories, by the path that an old one has or once had."""
+    taken, pairs = set(paired.values()), {}
+    free = {new.path.get(id, p): id for id, p in new.matching.path.items() if id not in taken}
+    candidates = [*old.path.items(), *old.matching.path.items()]
+    candidates += [(id, path) for id, paths in old.former.items() for path in paths]
+    for id, path in candidates:
+        if id not in paired and id not in pairs and path in free:
+            pairs[id] = free.pop(path)
+    return pairs
+
+
+def _successors(old: Taxonomy, new: Taxonomy, moves: Sequence[str]) -> dict[str, str]:
     """By id. A category is missing if it has none, or if only the user can tell which it is."""
     by_path = {new.path[id]: id for id in new.ids}
     targets = {}

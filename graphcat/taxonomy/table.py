@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from graphcat.files.file import one_line
 from graphcat.files.formulas import unguard
 from graphcat.files.profiles import Profile, plain, profile_columns
 from graphcat.files.tables import Record, named
@@ -25,6 +26,7 @@ def read_records(draft: Draft, records: list[Record], language: str) -> None:
     if not rows:
         return
     columns = profile_columns(rows)
+    draft.is_download = columns.keys() >= headings.DOWNLOAD
     roles = roles_of(draft, columns, language)
     level_ids = levels.id_columns(columns, roles.levels)
     _tell(draft, columns, roles, level_ids)
@@ -39,6 +41,8 @@ def read_records(draft: Draft, records: list[Record], language: str) -> None:
         description, synonyms, examples = (
             row.get(column, "") for column in (roles.description, roles.synonyms, roles.examples)
         )
+        entry.matched_as = entry.matched_as or one_line(row.get(roles.matched_as, ""))
+        entry.merged_into = entry.merged_into or row.get(roles.merged_into, "")
         entry.describe(description, split_synonyms(synonyms), split_examples(examples))
 
 
@@ -51,6 +55,8 @@ def _tell(draft: Draft, columns: dict[str, Profile], roles: Roles, level_ids: li
         "descriptions": [roles.description],
         "synonyms": [roles.synonyms],
         "examples": [roles.examples],
+        "matching names": [roles.matched_as],
+        "merges": [roles.merged_into],
     }
     parts = [f"{role} from {' > '.join(map(repr, c))}" for role, c in taken.items() if c[0]]
     if list(columns) != ["column 1"]:

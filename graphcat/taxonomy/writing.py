@@ -1,24 +1,32 @@
 """A taxonomy as rows that read back the same."""
 
 from graphcat.taxonomy.graph import Taxonomy
+from graphcat.taxonomy.shown import definitions_of
 from graphcat.taxonomy.table import joined_examples
 
 
 def parent_rows(taxonomy: Taxonomy) -> list[dict[str, str]]:
-    """One row for each category and parent."""
-    return [
-        {
-            "id": category.id,
-            "name": category.name,
-            "parent": parent,
-            "path": taxonomy.path[category.id],
-            "description": category.description,
-            "synonyms": _joined(category.synonyms),
-            "examples": joined_examples(category.examples),
+    """One row for each category and parent. A merged category keeps its rows, as it matches on."""
+    rows = []
+    for id, found in definitions_of(taxonomy).items():
+        edits = {
+            "matched_as": found.matched_as * (id in taxonomy.labels),
+            "merged_into": found.merged_into,
         }
-        for category in taxonomy.categories.values()
-        for parent in category.parents or ("",)
-    ]
+        rows += [
+            {
+                "id": id,
+                "name": found.name,
+                "parent": parent,
+                "path": taxonomy.path[taxonomy.shown_as(id)],
+                "description": found.description,
+                "synonyms": _joined(found.synonyms),
+                "examples": joined_examples(found.examples),
+            }
+            | (edits if taxonomy.labels or taxonomy.merges else {})
+            for parent in found.parents or ("",)
+        ]
+    return rows
 
 
 def _joined(synonyms: tuple[str, ...]) -> str:

@@ -51,10 +51,12 @@ if TYPE_CHECKING:
     from graphcat.workspace.asking import Ranking, Suggested
     from graphcat.workspace.catching_up import Learnt
     from graphcat.workspace.corrections import Corrected
+    from graphcat.workspace.editing import Editor
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.queue import Kind, Queue, Standing, Turn
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
+    from graphcat.workspace.tree import Branch
 
 FilePath = str | Path
 _USUAL = Columns()
@@ -123,6 +125,7 @@ class Workspace:
         replace: bool = False,
         edited: bool = False,
         force: bool = False,
+        revert: bool = False,
         sync: bool = False,
         confirm: Callable[[list[str]], bool] = lambda ids: False,
         new: bool = False,
@@ -140,6 +143,7 @@ class Workspace:
         add = partial(
             self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
         )
+        add = partial(add, revert=revert, reset=reset)
         add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
         # Whichever of the two is refused, neither has changed anything.
         name = add(name=name, dry_run=True).taxonomy.name
@@ -170,37 +174,37 @@ class Workspace:
         move: Sequence[str] = (),
         replace: bool = False,
         force: bool = False,
+        revert: bool = False,
+        reset: bool = False,
         dry_run: bool = False,
     ) -> Changes:
-        """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs."""
+        """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs.
+
+        Edits made since the file was read stand, unless `revert`. `encoding` and `layout` are
+        remembered, until `reset`.
+        """
         from graphcat.documents.finding import relative_name
-        from graphcat.files.file import File
         from graphcat.taxonomy.changes import compare
-        from graphcat.taxonomy.reading import read_taxonomy
+        from graphcat.workspace.readings import Reading
         from graphcat.workspace.taxonomies import add_taxonomy, name_for
 
-        file = File.at(path, encoding)
-        taxonomy, connection = read_taxonomy(file, name, layout=layout), self._connection
-        db = connection.open_if_any() if dry_run else self._open(create=True)
+        connection, reading = self._connection, Reading.of(Path(path), layout, encoding)
+        source = connection.place, relative_name(Path(path), connection.base)
+        if (db := connection.open_if_any()) and not reset:
+            reading.recall(db, name, source)
         known = marker.marker_of(db)
         code = language_code(language) if language else known.language or known.detected or "en"
-        if code != "en":
-            taxonomy = read_taxonomy(file, name, code, layout)
+        taxonomy = reading.read(name, code)
+        db = db if dry_run else self._open(create=True)
         if db is None:
             return compare(Taxonomy(taxonomy.name, ()), taxonomy)
-        source = connection.place, relative_name(Path(path), connection.base)
         taxonomy.name = name or name_for(db, taxonomy, source, connection.base)
+        consent = {"replace": replace, "force": force, "revert": revert, "dry_run": dry_run}
         changes = add_taxonomy(
-            db,
-            taxonomy,
-            source,
-            move,
-            self._progress,
-            replace=replace,
-            force=force,
-            dry_run=dry_run,
+            db, lambda: self._taggers, taxonomy, source, move, self._progress, **consent
         )
         if not dry_run:
+            reading.remember(db, taxonomy.name)
             self._open(language=language)
         return changes
 
@@ -214,6 +218,7 @@ class Workspace:
         move: Sequence[str] = (),
         replace: bool = False,
         force: bool = False,
+        revert: bool = False,
         dry_run: bool = False,
     ) -> Changes:
         """`add_taxonomy` without a file: from a list of paths, or a text in any `format`."""
@@ -226,9 +231,25 @@ class Workspace:
         is_text = isinstance(given, str)
         new = read_text(str(given), format, code, layout) if is_text else as_taxonomy(given, code)
         new.name = name
-        return add_taxonomy(
-            db, new, None, move, self._progress, replace=replace, force=force, dry_run=dry_run
-        )
+        consent = {"replace": replace, "force": force, "revert": revert, "dry_run": dry_run}
+        return add_taxonomy(db, lambda: self._taggers, new, None, move, self._progress, **consent)
+
+    def edit(
+        self, taxonomy: str | None = None, *, force: bool = False, dry_run: bool = False
+    ) -> Editor:
+        """Adds, describes, renames, moves, merges or removes a category: `edit().merge(a, b)`.
+
+        Without `force`, an edit that would drop corrections is refused.
+        """
+        from graphcat.workspace.editing import Editor
+
+        return Editor(self._open(), lambda: self._taggers, self._progress, taxonomy, force, dry_run)
+
+    def tree(self, taxonomy: str | None = None) -> list[Branch]:
+        """Each category, with its count and what was merged into it."""
+        from graphcat.workspace.tree import tree
+
+        return tree(self._open(), taxonomy)
 
     def taxonomies(self) -> list[TaxonomyRecord]:
         return self.status().taxonomies

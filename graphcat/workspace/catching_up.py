@@ -31,7 +31,7 @@ def model_stamp(db: Database, stored: taxonomies.Stored) -> str:
         cause = "The taxonomy has been edited"
     elif stored.options.method == "sequence":
         cause = "The method 'sequence' learns from answers only in a full run"
-    elif run != run_of(note.stamp, note.taxonomy, run.corrections, stored.options):
+    elif run != run_of(note.stamp, run.taxonomy, run.corrections, stored.options):
         cause = "The last full run has not ended"
     else:
         return note.stamp

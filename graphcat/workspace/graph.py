@@ -1,5 +1,7 @@
 """The part of the two papers' methods that happens in Neo4j."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,18 +19,21 @@ from graphcat.store.database import Database
 from graphcat.store.keywords import Keyword
 from graphcat.taxonomy import Taxonomy
 
+Propagated = Mapping[str, Sequence[tuple[str, str, float]]]  # keys, names and weights, by id
+
 
 @dataclass
 class StoredGraph:
     db: Database
     examples: Mapping[str, Sequence[str]]
     counts: Source | None
+    propagated: Propagated | None = None  # if it is not that of the FEATURE edges
 
     def sequences(self, ids: Sequence[str]) -> dict[str, list[str]]:
         return {row["id"]: row["sequence"] for row in keywords.read(self.db, ids)}
 
     def propagated_profiles(self, taxonomy: Taxonomy, vocabulary: Vocabulary) -> Sparse:
-        found = features.propagated(self.db, taxonomy)
+        found = self.propagated or features.propagated(self.db, taxonomy)
         rows = [[term for term in found[id] if term[0] in vocabulary.column] for id in taxonomy.ids]
         return Sparse(
             (
@@ -49,18 +54,67 @@ def store_profiles(
     progress: Progress,
 ) -> None:
     """`active` is the taxonomy less what the user excluded."""
-    own, terms = profiles.own, profiles.vocabulary.terms
-    stored = {}
-    for row, (id, pages) in enumerate(zip(active.ids, profiles.pages, strict=True)):
+    parts = defaultdict(list)
+    for id, profile in _own(active, profiles).items():
+        parts[active.shown_as(id)].append(profile)
+    stored = {id: _united(found) for id, found in parts.items()}
+    with progress.step("Storing category profiles", len(taxonomy)) as advance:
+        features.write(db, taxonomy, stored, _keywords(profiles, collection), advance)
+        features.propagate(db, taxonomy, _kept(active))
+
+
+def propagated_apart(taxonomy: Taxonomy, active: Taxonomy, profiles: Profiles) -> Propagated:
+    """What `propagate.cypher` gave before the merges, for categories that now have no node."""
+    matching, own, keep = taxonomy.matching, _own(active, profiles), _kept(active.matching)
+    found: dict[str, dict[str, float]] = {}
+    for id in sorted(matching.ids, key=lambda id: -matching.level[id]):
+        terms = own[id].terms if id in own else {}
+        found[id] = {term: round(weight, 6) for term, weight in terms.items()}
+        if matching.children[id]:
+            sums = _summed([found[id], *(found[child] for child in matching.children[id])])
+            heaviest = _unit(dict(_ranked({k: round(w, 9) for k, w in sums.items()})[:keep]))
+            found[id] = {term: round(weight, 6) for term, weight in heaviest.items()}
+    return {id: [(k, k, w) for k, w in _ranked(terms)] for id, terms in found.items()}
+
+
+def _own(active: Taxonomy, profiles: Profiles) -> dict[str, features.Profile]:
+    own, terms, found = profiles.own, profiles.vocabulary.terms, {}
+    for row, (id, pages) in enumerate(zip(active.matching.ids, profiles.pages, strict=True)):
         cells = slice(own.indptr[row], own.indptr[row + 1])
         weights = zip((terms[c] for c in own.indices[cells]), own.data[cells].tolist(), strict=True)
         addresses, titles = [page.address for page in pages], [page.title for page in pages]
-        stored[id] = features.Profile(dict(weights), addresses, titles)
+        found[id] = features.Profile(dict(weights), addresses, titles)
+    return found
+
+
+def _kept(active: Taxonomy) -> int:
+    """The terms of a parent's propagated vector."""
     parents = sum(bool(active.children[id]) for id in active.ids)
-    keep = min(2 * MOST_TERMS, max(terms_kept(active), ALL_TERMS // (2 * parents + 1)))
-    with progress.step("Storing category profiles", len(taxonomy)) as advance:
-        features.write(db, taxonomy, stored, _keywords(profiles, collection), advance)
-        features.propagate(db, taxonomy, keep)
+    return min(2 * MOST_TERMS, max(terms_kept(active), ALL_TERMS // (2 * parents + 1)))
+
+
+def _united(parts: Sequence[features.Profile]) -> features.Profile:
+    if len(parts) == 1:
+        return parts[0]
+    pages = {page: title for p in parts for page, title in zip(p.pages, p.titles, strict=True)}
+    return features.Profile(_unit(_summed([p.terms for p in parts])), [*pages], [*pages.values()])
+
+
+def _summed(vectors: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    sums: dict[str, float] = defaultdict(float)
+    for vector in vectors:
+        for term, weight in vector.items():
+            sums[term] += weight
+    return sums
+
+
+def _unit(vector: Mapping[str, float]) -> dict[str, float]:
+    length = math.hypot(*vector.values())
+    return {term: weight / length for term, weight in vector.items()}
+
+
+def _ranked(vector: Mapping[str, float]) -> list[tuple[str, float]]:
+    return sorted(((k, w) for k, w in vector.items() if w > 0), key=lambda t: (-t[1], t[0]))
 
 
 def _keywords(profiles: Profiles, collection: Index) -> Callable[[str], Keyword]:

@@ -27,14 +27,14 @@ from graphcat.tagger import Tagger
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.embeddings import Embeddings
-from graphcat.workspace.graph import StoredGraph, store_profiles
+from graphcat.workspace.graph import StoredGraph, propagated_apart, store_profiles
 from graphcat.workspace.labels import matched_labels
 from graphcat.workspace.sources import address_of, open_source
 
 
 @dataclass(frozen=True)
 class ModelNote(Note):
-    taxonomy: str  # its fingerprint
+    taxonomy: str  # the fingerprint of the one that does the matching
     counts: str | None  # the address of the source that the model counts hits at
     bases: list[Base]
     topics_hardly_fit: bool
@@ -65,12 +65,15 @@ class Learning:
         self.embeddings = Embeddings(self.db, encoder, self.progress)
         # Asking a source afresh may give other pages.
         source = self.source and (self.source.identity, marker.marker_of(self.db).refreshed)
-        searched = (__version__, collection.fingerprint, language.code, taxonomy.fingerprint)
-        self.features = digest(searched, self.active.fingerprint, source, options.pages)
+        # Labels and merges change nothing that is learnt, but a merged category has one profile.
+        self.matching = taxonomy.matching.fingerprint
+        searched = (__version__, collection.fingerprint, language.code, self.matching)
+        profiles = digest(searched, self.active.matching.fingerprint, source, options.pages)
+        self.features = digest(profiles, taxonomy.merges) if taxonomy.merges else profiles
         counts = self.graph.counts if self.method.uses_sequences else None
         self.counts = address_of(counts)
         self.stamp = digest(
-            self.features,
+            profiles,
             options.method,
             self.method.uses_embeddings and encoder.identity,
             (self.counts, self.graph.examples),
@@ -99,9 +102,9 @@ class Learning:
         """The documents that `sequence` takes its bases from, by category."""
         if not self.method.uses_sequences:
             return {}
-        labelled = [(id, correction.about) for id, correction in self.corrections.items()]
+        labelled = [(id, correction.stated[0]) for id, correction in self.corrections.items()]
         if file := self.options.examples:
-            labels = matched_labels(self.db, self.taxonomy, file, None, Columns())
+            labels = matched_labels(self.db, self.taxonomy.matching, file, None, Columns())
             if labels.skipped or not labels.by_document:
                 raise InputError(some(labels.skipped, 3) or f"{file} holds no labels.")
             labelled += [(id, tuple(found)) for id, found in labels.by_document.items()]
@@ -137,7 +140,7 @@ class Learning:
             fitted = tagger.model_.method
             bases = fitted.bases if isinstance(fitted, NearestSequence) else []
             note = ModelNote(
-                self.stamp, self.taxonomy.fingerprint, self.counts, bases, fitted.topics_hardly_fit
+                self.stamp, self.matching, self.counts, bases, fitted.topics_hardly_fit
             )
             slot.save(note, tagger.model_.as_bytes(Limits()))
         return tagger
@@ -148,6 +151,8 @@ class Learning:
         return build_profiles(self.active, source, whole.index, self.options.pages, self.progress)
 
     def _tagger(self, profiles: Profiles) -> Tagger:
+        if self.taxonomy.merges and self.options.method == "levelwise":
+            self.graph.propagated = propagated_apart(self.taxonomy, self.active, profiles)
         names = partial(self.embeddings.names, taxonomy=self.taxonomy.name)
         inputs = self.active, self.collection.whole, profiles
         training = Training(*inputs, self.embeddings.read, names, graph=self.graph)

@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -99,7 +99,7 @@ class StoredTagger:
         if self.tagger.model_.method.uses_sequences:
             batch.sequences = self._extractor.sequences(batch.index)
         if correction:
-            batch.refused = [self.taxonomy.with_descendants(correction.not_about)] * len(texts)
+            batch.refused = [correction.refused(self.taxonomy)] * len(texts)
         return batch
 
     @cached_property
@@ -130,8 +130,7 @@ class StoredTagger:
         source, rows = collection.part(unknown, model.language)
         row = {source.ids[number]: number for number in rows}
         wanted = [entry.id for entry in entries]
-        corrected = tags.corrections(db, self.taxonomy.name, wanted) if refusing else {}
-        refusals = {id: correction.not_about for id, correction in corrected.items()}
+        refusals = tags.corrections(db, self.taxonomy.name, wanted) if refusing else {}
         # A text that another command has changed meanwhile was not read.
         unread = {entry.id for entry in unknown} - row.keys()
         present = (entry for entry in entries if entry.id not in unread)
@@ -146,7 +145,7 @@ class StoredTagger:
                 source.index.select([row[ids[at]] for at in fresh]),
                 embeddings.read(hashes) if embeddings and hashes else np.empty((len(fresh), 0)),
                 [sequences.get(ids[at], []) for at in fresh],
-                [self.taxonomy.with_descendants(refusals.get(id, ())) for id in ids],
+                [refusals.get(id, Correction()).refused(self.taxonomy) for id in ids],
             )
             yield ids, batch
 
@@ -157,6 +156,8 @@ class StoredTagger:
         assert self.stored.run
         moves, stamp = Counter[tuple[str, str]](), self.stored.run.stamp
         before = {entry.id: tags.last_scoring(entry, self.taxonomy.name)[1] for entry in entries}
+        today = cache(self.taxonomy.path_now)  # a category's new name is no move
+        before = {id: path and today(path) for id, path in before.items()}
         with self.progress.step("Tagging", len(entries)) as advance:
             for ids, batch in self.batches(collection, entries, size):
                 taggings = dict(zip(ids, self.taggings(batch), strict=True))
@@ -230,9 +231,9 @@ class Taggers:
         if stored.run.taxonomy != taxonomy.fingerprint:
             raise outdated(f"Taxonomy '{name}' has been edited.")
         loaded = model_slot(db, name).load()
-        if not loaded or loaded[0].taxonomy != taxonomy.fingerprint:
+        if not loaded or loaded[0].taxonomy != taxonomy.matching.fingerprint:
             return self._learn_again(db, stored, taxonomy, send)
-        model = Model.from_bytes(loaded[1])[0]
+        model = Model.from_bytes(loaded[1])[0].shown_like(taxonomy)
         try:
             tagger = Tagger.of(model, progress=progress)
         except InputError as error:

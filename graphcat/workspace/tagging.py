@@ -91,6 +91,7 @@ def classify(
         features.pages(db, name),
         slot.note(),
     )
+    bases = note.bases if note else []
     return Classified(
         taxonomy,
         options.method,
@@ -101,10 +102,10 @@ def classify(
         without_pages=[
             taxonomy.path[id]
             for id in taxonomy.ids
-            if not (pages.get(id) or id in left_out or taxonomy.is_catch_all(id))
+            if not (pages.get(id) or id in left_out or taxonomy.matching.is_catch_all(id))
         ],
         moves=moves,
-        bases=note.bases if note else [],
+        bases=[b | {"category": taxonomy.shown_as(b["category"])} for b in bases],
         topics_hardly_fit=bool(note and note.topics_hardly_fit),
         estimate=found,
     )

@@ -1,19 +1,28 @@
 """Adds, updates and removes taxonomies without losing corrections."""
 
+import dataclasses
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphcat.corrections import Correction
-from graphcat.errors import InputError, WouldLoseWork
+from graphcat.errors import GraphcatError, InputError, WouldLoseWork
 from graphcat.progress import Progress, counted, some
-from graphcat.store import keywords, tags, taxonomies
+from graphcat.store import checks, keywords, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.lease import lease
+from graphcat.store.saving import Update, save
 from graphcat.taxonomy import Taxonomy
 from graphcat.taxonomy.changes import Changes, are_related, compare
-from graphcat.taxonomy.succession import successors
+from graphcat.taxonomy.editing import following
+from graphcat.taxonomy.shown import definitions_of
+from graphcat.taxonomy.succession import aligned
+from graphcat.taxonomy.versions import Version, file_version, reconcile
+
+if TYPE_CHECKING:
+    from graphcat.workspace.taggers import Taggers
 
 
 def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: Path) -> str:
@@ -26,7 +35,9 @@ def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: 
             return name
     for name, row in stored.items():
         is_gone = not (base / row.file).is_file()
-        if (is_gone or tags.corrections(db, name)) and are_related(taxonomies.load(db, name), new):
+        versions = taxonomies.versions(db, name)
+        is_at_stake = is_gone or versions or tags.corrections(db, name)
+        if is_at_stake and _is_related(taxonomies.load(db, name), versions, new):
             raise WouldLoseWork(
                 f"{source[1]} looks like an edit of the taxonomy '{name}' from "
                 f"{row.file or 'the page'}. If it is, add --name {shlex.quote(name)}. "
@@ -37,45 +48,89 @@ def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: 
 
 def add_taxonomy(
     db: Database,
-    new: Taxonomy,
+    taggers: "Callable[[], Taggers]",
+    read: Taxonomy,
     source: tuple[str, str] | None,
     moves: Sequence[str],
     progress: Progress,
     *,
     replace: bool,
     force: bool,
+    revert: bool,
     dry_run: bool = False,
 ) -> Changes:
     """`source` is the place that the file is named from, and its name. A text has none."""
     with nullcontext() if dry_run else lease(db, "taxonomy add", progress):
-        stored = taxonomies.listed(db).get(new.name)
-        old = taxonomies.load(db, new.name)
+        stored = taxonomies.listed(db).get(read.name)
+        old, versions = taxonomies.load(db, read.name), taxonomies.versions(db, read.name)
+        is_edited = bool(versions) or old.matching is not old
         is_elsewhere = bool(stored and (stored.place, stored.file) != source)
-        if stored and is_elsewhere and not replace and not are_related(old, new):
-            if not source:
-                raise WouldLoseWork(
-                    f"There is a list '{new.name}' already, which has little in common with this "
-                    "one. Give this one another name, or replace that one."
-                )
-            where = " in another folder" * (stored.file == source[1])
-            raise InputError(
-                f"{source[1]} has little in common with the taxonomy '{new.name}' from "
-                f"{stored.file or 'the page'}{where}. "
-                "Keep both with --name, or overwrite it with --replace."
-            )
-        targets, changes = successors(old, new, moves), compare(old, new)
+        if stored and is_elsewhere and not _is_related(old, versions, read):
+            if not replace:
+                raise _unrelated(stored, source)
+            revert = True
+        if is_edited and not revert:
+            new, targets, versions, kept = reconcile(old, versions, read, moves)
+        else:
+            new, targets, versions, kept = read, aligned(old, read, moves), [], []
+            if is_edited or old.former:
+                new = following(old, definitions_of(read), targets)
+                new.notes = read.notes
+        here = source or ((stored.place, stored.file) if stored else ("", ""))
+        update = Update(old, new, targets, versions, here)
+        changes = dataclasses.replace(compare(old, new), kept=kept)
 
         def check(corrections: dict[str, Correction]) -> None:
             if not force:
-                _refuse_losses(corrections, targets, old, new)
+                _refuse_losses(corrections, update.shown_targets, old, new)
 
         if dry_run:
             check(tags.corrections(db, new.name))
-        elif changes.any or moves or not stored or is_elsewhere:
-            source = source or ((stored.place, stored.file) if stored else ("", ""))
-            taxonomies.save(db, old, new, source, targets, check)
-            keywords.sweep(db)
+        elif (
+            old.fingerprint != new.fingerprint
+            or versions != taxonomies.versions(db, new.name)
+            or moves
+            or is_elsewhere
+        ):
+            store_update(db, taggers, update, check, progress)
         return changes
+
+
+def store_update(
+    db: Database,
+    taggers: "Callable[[], Taggers]",
+    update: Update,
+    check: Callable[[dict[str, Correction]], None],
+    progress: Progress,
+) -> None:
+    """The caller holds the lease."""
+    name = update.new.name
+    is_measured = bool(update.passing and update.tags_stand and checks.sample(db, name))
+    save(db, update, check)
+    if update.leaving:
+        keywords.sweep(db)
+    if is_measured:  # a guess that was wrong only between the merged two is right now
+        from graphcat.workspace.checking import measure
+        from graphcat.workspace.collection import Collection
+
+        measure(Collection(db, progress), update.new, lambda: taggers().get(db, name))
+
+
+def _is_related(stored: Taxonomy, versions: Sequence[Version], read: Taxonomy) -> bool:
+    return are_related(stored, read) or are_related(file_version(versions, stored), read)
+
+
+def _unrelated(stored: taxonomies.Stored, source: tuple[str, str] | None) -> GraphcatError:
+    if not source:
+        return WouldLoseWork(
+            f"There is a list '{stored.name}' already, which has little in common with this one. "
+            "Give this one another name, or replace that one."
+        )
+    where = (stored.file or "the page") + " in another folder" * (stored.file == source[1])
+    return InputError(
+        f"{source[1]} has little in common with the taxonomy '{stored.name}' from {where}. "
+        "Keep both with --name, or overwrite it with --replace."
+    )
 
 
 def _refuse_losses(

@@ -79,7 +79,7 @@ class Adaptive(Method):
     def knows(self, text_hash: str) -> bool:
         return text_hash in self.sample.row
 
-    def categories(self, taxonomy: Taxonomy) -> list[str]:
+    def _categories(self, taxonomy: Taxonomy) -> list[str]:
         return self.answers.ids if self.answers else self.ids
 
     @cached_property
@@ -125,12 +125,12 @@ class Adaptive(Method):
             self.answers.chances(texts, self.footholds) if self.answers else texts.chances.toarray()
         )
 
-    def scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
+    def _scores(self, batch: Batch, taxonomy: Taxonomy) -> np.ndarray:
         return self._chances(self._read(batch))
 
-    def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+    def _decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         texts = self._read(batch)
-        allowed = batch.allowed(self.categories(taxonomy))
+        allowed = batch.allowed(self._categories(taxonomy))
         return self._decisions(
             texts, self._chances(texts) * allowed, batch.refused, taxonomy, limits
         )
@@ -143,7 +143,7 @@ class Adaptive(Method):
         taxonomy: Taxonomy,
         limits: Limits,
     ) -> list[Decision]:
-        ids, decisions = self.categories(taxonomy), []
+        ids, decisions = self._categories(taxonomy), []
         best = best_columns(found, max(KEPT, limits.top or 0))
         values = np.take_along_axis(found, best, 1).round(5).tolist()
         for row, columns in enumerate(best.tolist()):
@@ -160,7 +160,7 @@ class Adaptive(Method):
                 decisions[-1].chances = likely
         return decisions
 
-    def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+    def _taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
         """A later answer about a text takes the place of an earlier one."""
         texts, given = self._read(batch), list(corrections)
         if self.answers:
@@ -178,7 +178,7 @@ class Adaptive(Method):
         )
         return replace(self, answers=answers)
 
-    def left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
+    def _left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         texts = self._read(batch)
         found = self._chances(texts)
         if self.answers:
@@ -211,8 +211,8 @@ class Adaptive(Method):
         """`Memoised` keeps one for each use."""
         return kernel
 
-    def evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
-        ids, readings = self.categories(taxonomy), self._read(batch)
+    def _evidence(self, batch: Batch, taxonomy: Taxonomy, guess: str | None) -> Evidence:
+        ids, readings = self._categories(taxonomy), self._read(batch)
         texts, _, parts, _ = self.names_only(batch)
         found = self._chances(readings)[0] * batch.allowed(ids)[0]
         likely = {ids[c]: round(float(found[c]), 5) for c in best_columns(found[None], KEPT)[0]}

@@ -17,6 +17,7 @@ from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.problems import handle_failures
 from graphcat.web.service.routes import (
     annif,
+    categories,
     corrections,
     documents,
     review,
@@ -62,6 +63,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(review.router)
     app.include_router(tagging.router)
     app.include_router(taxonomies.router)
+    app.include_router(categories.router)
     app.include_router(annif.router)
     app.mount("/page", StaticFiles(directory=_PAGE))
 

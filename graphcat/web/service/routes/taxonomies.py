@@ -22,14 +22,14 @@ Format = Literal[
 ]  # fmt: skip
 
 
-def _require_turn(service: Served) -> None:
+def require_turn(service: Served) -> None:
     """Another change of a taxonomy is over in a moment, but tagging may take an hour."""
     running = service.workspace.outline().running
     if running and not running.startswith("`taxonomy"):
         raise HTTPException(409, "The documents are being worked on. Try again when that ends.")
 
 
-IN_TURN = [Depends(_require_turn)]
+IN_TURN = [Depends(require_turn)]
 
 
 @dataclass
@@ -64,6 +64,7 @@ class GivenTaxonomy(BaseModel):
     move: list[Line] = Field([], max_length=1000, description="OLD=NEW: carries corrections over.")
     replace: bool = Field(False, description="Overwrite an unrelated taxonomy of this name.")
     force: bool = Field(False, description="Go on even if corrections are dropped.")
+    revert: bool = Field(False, description="Undo the edits made since the list was last given.")
     dry_run: bool = False
 
     @model_validator(mode="after")
@@ -80,6 +81,7 @@ class StoredTaxonomy:
     added: list[str]
     removed: list[str]
     changed: list[str]
+    kept: list[str]  # edits that stand, though the list lacks them
     notes: list[str]  # how the text was read, and what was left out
 
 
@@ -97,7 +99,9 @@ def put_taxonomy(service: Served, taxonomy: Named, given: GivenTaxonomy) -> Stor
     )
     new = done.taxonomy
     paths = list(new.path.values())
-    return StoredTaxonomy(new.name, paths, done.added, done.removed, done.changed, new.notes)
+    return StoredTaxonomy(
+        new.name, paths, done.added, done.removed, done.changed, done.kept, new.notes
+    )
 
 
 @router.delete("/taxonomies", status_code=204, dependencies=IN_TURN)
