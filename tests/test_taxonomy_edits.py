@@ -175,8 +175,9 @@ def test_a_tagger_of_the_download_adds_up_the_merged_scores_also_once_saved():
     Tagger(write("saved.csv", stored.download), method="flat").fit(texts).save("model")
     merged = Tagger.load("model")
     parts = np.isin(plain.classes_, ["Sport > Tennis", "Sport > Football"])
-    whole = merged.predict_proba(texts)[:, list(merged.classes_).index("Games > Football")]
-    assert whole == pytest.approx(plain.predict_proba(texts)[:, parts].sum(axis=1), abs=0.03)
+    scored = [text for text, guess in zip(texts, plain.predict(texts), strict=True) if guess]
+    whole = merged.predict_proba(scored)[:, list(merged.classes_).index("Games > Football")]
+    assert whole == pytest.approx(plain.predict_proba(scored)[:, parts].sum(axis=1), abs=1e-6)
     assert list(merged.predict(texts)) == [
         path and path.replace("Tennis", "Football").replace("Sport", "Games")
         for path in plain.predict(texts)
