@@ -60,6 +60,8 @@ def test_labels_and_merges_move_no_other_tag_now_or_later(tagged, cli):
     ]
     (found,) = tagged.suggest(text="She won the tennis final at Wimbledon in two sets").records
     assert found["tags"][0]["path"] == tagged.explain(tennis[1]).guess == "Games > Football"
+    assert tennis[1] in [row["id"] for row in tagged.export(where=["tag=Sport > Tennis"])]
+    assert tagged.learn().scored == 0
     assert tagged.evaluate("examples/labels.csv").skipped == []
 
     said = cli("run", TOPICS, "examples/articles.csv").stderr

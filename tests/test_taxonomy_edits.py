@@ -99,6 +99,19 @@ def test_the_download_reads_back_with_its_matching_names_and_merges():
     assert definitions_of(read_text(stored.download, "csv")) == definitions_of(stored.now)
 
 
+def test_a_flat_download_keeps_its_first_row():
+    stored = Stored("Cats\nDogs\n").edit(editing.rename, "Dogs", "12", False)
+    assert read_text(stored.download, "csv").fingerprint == stored.now.fingerprint
+
+
+def test_the_old_file_still_fits_after_an_id_has_passed_to_another_category():
+    stored = Stored("Cats\nDogs\nCars\n").edit(editing.remove, "Dogs")
+    stored.edit(editing.rename, "Cars", "Dogs", True).edit(editing.add, "Cars", None)
+    before = stored.now.fingerprint
+    stored.read("Cats\nDogs\nCars\n")
+    assert stored.now.fingerprint == before
+
+
 @pytest.mark.parametrize("into", ["9", "2"])
 def test_a_file_cannot_merge_into_nothing_or_into_a_child(into):
     with pytest.raises(InputError, match="merged into"):

@@ -19,7 +19,8 @@ def shown_decisions(decisions: list[Decision], taxonomy: Taxonomy) -> list[Decis
     def shown(found: Decision) -> Decision:
         guess = found.guess and taxonomy.shown_as(found.guess)
         others = [id for id in shown_ids(found.alternatives, taxonomy) if id != guess]
-        return replace(found, guess=guess, tags=taxonomy.united(found.tags), alternatives=others)
+        tags, chances = taxonomy.united(found.tags), taxonomy.surest(found.chances)
+        return replace(found, guess=guess, tags=tags, alternatives=others, chances=chances)
 
     return list(map(shown, decisions)) if taxonomy.merges else decisions
 

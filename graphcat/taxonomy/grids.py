@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from graphcat.files import sheets
 from graphcat.files.delimited import Row
-from graphcat.files.file import Problem, Unreadable
+from graphcat.files.file import Problem, Unreadable, tidy
 from graphcat.files.header import HEAD
 from graphcat.files.profiles import Profile, kind_of, word_count
 from graphcat.files.tables import column_key, quoted_rows, read_grids, table_of
@@ -36,6 +36,11 @@ def read_rows(
             draft.with_id(cells[0].strip()[1:-1], cells[1], line)
             draft.leave_out("column", *(n for n, cell in enumerate(cells[2:], 3) if cell.strip()))
         return
+    if stated is None and rows and _is_download(rows):  # nothing is left to guess
+        names = rows[0][1]
+        cells_by_name = [(line, zip(names, map(tidy, cells), strict=True)) for line, cells in rows]
+        table.read_records(draft, [(n, dict(pairs)) for n, pairs in cells_by_name[1:]], language)
+        return
     if _is_list(rows, separator):
         rows = [(line, [f"{separator} ".join(filter(None, cells))]) for line, cells in rows]
         comments = [(line, cells[0]) for line, cells in rows if cells[0].startswith("# ")]
@@ -62,6 +67,12 @@ def read_rows(
     headed = [record for record in records if list(record[1].values()) == header.names]
     draft.leave_out("line", *(line for line, _ in headed), why="the header again")
     table.read_records(draft, [r for r in records if list(r[1].values()) != header.names], language)
+
+
+def _is_download(rows: list[Row]) -> bool:
+    names = rows[0][1]
+    is_regular = all(len(cells) == len(set(names)) and any(cells) for _, cells in rows)
+    return is_regular and headings.DOWNLOAD.issubset(names)
 
 
 def _strictly(items: Iterable[_Item | Problem]) -> Iterator[_Item]:

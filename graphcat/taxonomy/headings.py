@@ -16,7 +16,7 @@ PATH = ("path", "fullpath", "categorypath", "breadcrumb", "hierarchy")
 DEPTH = ("level", "tier", "depth")
 MATCHED_AS = ("matchedas",)
 MERGED_INTO = ("mergedinto",)
-DOWNLOAD = {"id", "name", "parent", "path"}  # among the columns that graphcat writes
+DOWNLOAD = {"id", "name", "parent", "path", "synonyms"}  # among the columns that graphcat writes
 RETIRED = ("retired", "deprecated")
 
 _LEVEL = re.compile(

@@ -10,6 +10,7 @@ from graphcat.files.tables import column_key, named
 from graphcat.progress import some
 from graphcat.taxonomy import codes, headings, levels, paths
 from graphcat.taxonomy.draft import NO_PARENT, Draft
+from graphcat.taxonomy.layout import Layout
 
 _CODED = ("number", "code", "address")
 _DESCRIPTION_WORDS = 4  # a column without a usual heading describes if its cells are this long
@@ -61,6 +62,11 @@ class _Decision:
         roles.merged_into = self.take(named(self.free, headings.MERGED_INTO))
         roles.synonyms = self.take(headings.mentioning(self.free, headings.SYNONYMS))
         roles.examples = self.take(headings.mentioning(self.free, headings.EXAMPLES))
+        if headings.DOWNLOAD.issubset(self.columns) and layout == Layout() and self.links_by_id():
+            roles.id = roles.key = "id"
+            roles.name, roles.parent = "name", "parent"
+            roles.description = self.take(headings.mentioning(self.free, headings.DESCRIPTION))
+            return roles
         parents = headings.parents_among(self.free)
         described = headings.mentioning(self.free, headings.DESCRIPTION)
         described.sort(key=lambda name: headings.words(name)[-1] != self.language)
@@ -109,6 +115,10 @@ class _Decision:
             [c for c in described + wordy if c not in used]
         )
         return roles
+
+    def links_by_id(self) -> bool:
+        ids = self.columns["id"]
+        return ids.fullness == 1 and self.columns["parent"].values <= ids.values
 
     def given(self, heading: str | None) -> str:
         if not heading:

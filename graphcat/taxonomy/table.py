@@ -26,7 +26,7 @@ def read_records(draft: Draft, records: list[Record], language: str) -> None:
     if not rows:
         return
     columns = profile_columns(rows)
-    draft.is_download = columns.keys() >= headings.DOWNLOAD
+    draft.is_download = headings.DOWNLOAD.issubset(columns) or "matched_as" in columns
     roles = roles_of(draft, columns, language)
     level_ids = levels.id_columns(columns, roles.levels)
     _tell(draft, columns, roles, level_ids)

@@ -1,12 +1,13 @@
 """Brings a file's own changes into a taxonomy that was edited since: a three-way merge."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from graphlib import CycleError
 from typing import Literal, NamedTuple
 
 from graphcat.errors import InputError
 from graphcat.taxonomy.editing import Edited, doubled_path, following, free_id, with_ids
-from graphcat.taxonomy.graph import Taxonomy
+from graphcat.taxonomy.graph import SEPARATOR, Taxonomy
 from graphcat.taxonomy.shown import Definition, Definitions, definitions_of, taxonomy_of
 from graphcat.taxonomy.succession import aligned, by_path
 
@@ -42,6 +43,9 @@ def _rebased(
 ) -> list[Version]:
     ids = {id: new for id, new in ids.items() if id != new}
     held = [(v.kind, v.over(before)) for v in (versions[0], *versions[1:][-_KEPT:])]
+    if ids:  # a new id may be that of a category which only these versions still have
+        taken = {*after, *ids.values()}.union(*(d for _, d in held))
+        ids |= {id: free_id(id, taken) for id in ids.values() if id not in ids}
     return [_version(kind, with_ids(d, ids) if ids else d, after) for kind, d in held]
 
 
@@ -82,7 +86,8 @@ def _reconcile(
     ours, given = definitions_of(stored), definitions_of(read)
     known, at = [*_or_first(versions, ours), Version("state", {})], 0
     if read.is_download:  # of equally near versions the oldest is taken, which undoes the least
-        at = min(range(len(known)), key=lambda at: _distance(known[at].over(ours), given))
+        distances = _distances([version.over(ours) for version in known], given)
+        at = distances.index(min(distances))
     base = known[at].over(ours)
     names = {id: [*stored.former.get(id, ()), path] for id, path in stored.path.items()}
     found = aligned(taxonomy_of(stored.name, base, stored.language, names), read, moves)
@@ -90,8 +95,8 @@ def _reconcile(
     theirs = with_ids(given, stored_id)
     merged = _merged(base, ours, theirs, stored)
 
-    # Ids that the file states are its to change. Those that are only paths stay as stored.
-    ids = {stored_id[id]: id for id in given if id != read.matching.path[id]}
+    # Ids that the file states are its to change. Paths, and those of a download, stay as stored.
+    ids = {stored_id[id]: id for id in given if not at and id != read.matching.path[id]}
     taken = {*base, *merged, *ids.values()}
     for id in sorted({*base, *merged}.intersection(ids.values()) - ids.keys()):
         ids[id] = free_id(stored.path.get(id, id), taken)
@@ -127,6 +132,21 @@ def _stored_ids(
         ids[id] = free_id(id, taken)
         taken.add(ids[id])
     return ids
+
+
+def _distances(versions: Sequence[Definitions], given: Definitions) -> list[int]:
+    """By ids, or else by paths, as some ids may have changed since the download."""
+    paths = _by_paths(given)
+    return [min(_distance(d, given), _distance(_by_paths(d), paths)) for d in versions]
+
+
+def _by_paths(definitions: Definitions) -> Definitions:
+    @cache
+    def path(id: str) -> str:
+        found = definitions[id]
+        return min(map(path, found.parents), default="") + SEPARATOR + found.matched_as
+
+    return with_ids(definitions, {id: path(id) for id in definitions})
 
 
 def _distance(one: Definitions, other: Definitions) -> int:
