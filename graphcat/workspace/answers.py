@@ -47,8 +47,8 @@ def record(
         documents.require(db, [id for id, _ in edits if id not in hashes])
     edited = tags.apply_edits(db, taxonomy, edits, hashes)
     recall.note_edits(taxonomy.name, edited)
-    # A replaced document's tags are settled. The others get what the stored model now says.
-    open_ids = [id for id, correction in edited.changed.items() if not correction.only]
+    # A whole answer settles a document's tags. The others get what the stored model now says.
+    open_ids = [id for id, answer in edited.changed.items() if not answer.is_whole(taxonomy)]
     if open_ids and can_tag(taxonomies.choose(db, taxonomy.name), taxonomy):
         from graphcat.workspace.collection import Collection
 

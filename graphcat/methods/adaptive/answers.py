@@ -24,6 +24,7 @@ SOFTNESS = 2.0  # the softmax temperature of the leanings
 MOST_ANSWERS = 4000  # that teach; the fit is cubic in this
 CANDIDATES = 6  # of each answered text, which calibrate the probabilities
 KEPT = 20  # chances of each text; the rest are too small to matter
+_BRIEF = 1200  # texts whose kernel is inverted in a moment
 _FEW = 5  # answers, at which the noise is doubled: so few cannot outvote a wrong one
 # In log-odds. Leaving an answer out loses the one that stood for its kind, which understates.
 _UNDERSTATED = 0.2
@@ -96,7 +97,9 @@ def precision(likeness: np.ndarray, is_whole: np.ndarray) -> np.ndarray:
     noise = np.full(len(likeness), NOISE)
     whole = NOISE * (1 + _FEW / len(is_whole)) if len(is_whole) else NOISE
     noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE))
-    return linalg.inv(likeness + np.diag(noise), check_finite=False)
+    # SciPy's is twice as quick, but stops every other thread meanwhile.
+    invert = linalg.inv if len(noise) <= _BRIEF else np.linalg.inv
+    return np.asarray(invert(likeness + np.diag(noise)))
 
 
 def _taken_over(answers: int) -> float:

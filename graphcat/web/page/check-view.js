@@ -36,6 +36,7 @@ export function choicesOf(choices, { ticked, proposed, onChoose }) {
     const shown = chance == null ? "" : chance < 0.005 ? "<1%" : chance > 0.995 ? ">99%" : percent(chance);
     const label = [h("span.grow", { dir: "auto" }, pathOf(choice)), h("span.number.small.muted", shown)];
     const answer = control(label, `${at + 1}`, `${at + 1}`, (event) => onChoose(at, event.shiftKey, event), "button.choice");
+    answer.title = choice.path;
     answer.style.setProperty("--chance", percent(chance ?? 0));
     const tick = control(ticked.has(id) ? "✓" : "+", null, null, () => onChoose(at, true), "button.tick");
     Object.assign(tick, { ariaPressed: ticked.has(id), ariaLabel: `${name}, as one of several`, title: "One of several" });
@@ -43,28 +44,30 @@ export function choicesOf(choices, { ticked, proposed, onChoose }) {
   });
 }
 
-export function standingOf(standing, onSkipped) {
-  const { answers, documents, accuracy, needed, random_answers, unanswered, can_measure } = standing;
+export function standingOf(standing) {
+  const { answers, documents, accuracy, needed, random_answers, can_measure } = standing;
   const figure = (big, small) => h("div.figure", h("strong", big), h("span.muted.small", small));
   const bar = (from, to, ...more) =>
     h("div.range", { "aria-hidden": "true" }, h("span", { style: `left: ${100 * from}%; right: ${100 - 100 * to}%` }), more);
   const measured = !can_measure ? figure("No accuracy", "Random answers cannot measure the method “sequence”.")
     : accuracy ? [
-      figure(`${percent(accuracy.value)} right`,
+      figure(`${percent(accuracy.value)} accuracy`,
         `${percent(accuracy.low)} to ${percent(accuracy.high)} (95% interval), from ${counted(random_answers, "random answer")}`),
       bar(accuracy.low, accuracy.high, h("i", { style: `left: ${100 * accuracy.value}%` }))]
     : !needed ? figure("Accuracy not known", "It is measured again once the tags are updated.")
     : needed > documents - answers ? figure("Accuracy not known", "Too few documents are left for a random sample.")
-    : [figure("Accuracy not known yet", `It needs ${counted(needed, random_answers ? "more random answer" : "random answer")}.`),
+    : [figure("No accuracy yet", `It needs ${counted(needed, random_answers ? "more random answer" : "random answer")}.`),
       bar(0, random_answers / (random_answers + needed))];
   return [
     figure(counted(answers, "answer"), `of ${counted(documents, "document")}`),
     h("div.measured", { title: "How often the first suggestion is right for documents that nobody has checked" }, measured),
-    unanswered > 0 && h("p.note.small",
-      `${counted(unanswered, "random question")} ${unanswered === 1 ? "has" : "have"} no answer, which can make the accuracy unfair. `,
-      control(unanswered === 1 ? "Answer it" : "Answer them", null, null, onSkipped)),
   ];
 }
+
+export const unfairnessOf = (unanswered, onSkipped) => [
+  `${counted(unanswered, "unanswered random question")} may bias the accuracy. `,
+  control(unanswered === 1 ? "Answer it" : "Answer them", null, null, onSkipped),
+];
 
 export function restOf({ needs_classify, skipped, elsewhere }, { isTagging, link, onTag, onSkipped }) {
   if (needs_classify && isTagging) return [h("h2", "The documents are being tagged"), h("p", "The questions begin as soon as the topics are learnt.")];

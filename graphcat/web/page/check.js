@@ -2,7 +2,7 @@
 
 import { call, query } from "./api.js";
 import { actionOf } from "./check-keys.js";
-import { choicesOf, control, documentOf, restOf, standingOf } from "./check-view.js";
+import { choicesOf, control, documentOf, restOf, standingOf, unfairnessOf } from "./check-view.js";
 import { fill, h } from "./dom.js";
 import { picker } from "./picker.js";
 
@@ -11,7 +11,7 @@ const HEARTBEAT = 5000; // ms between renewals of the claim
 
 export async function show(root, page) {
   const { taxonomy, signal } = page;
-  const window = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  const me = crypto.getRandomValues(new Uint32Array(3)).join("-"); // the name of this window's claims
   const send = (method, path, body) => call(method, path, { body, parameters: { taxonomy } });
 
   let turn = { question: null };
@@ -22,7 +22,7 @@ export async function show(root, page) {
   let isSeveral = false;
   let hasAnswered = false;
   let wantsSkipped = false;
-  let categories, search, initials, glancing;
+  let categories, search, initials, glancing, passedOver;
   const ticked = new Map();
   const history = [];
 
@@ -32,15 +32,17 @@ export async function show(root, page) {
   const article = h("article.card.stack", { tabindex: 0, "aria-label": "The document" });
   const [finder, list, chosen, rest] = [h("div"), h("ol.choices"), h("div.row.chosen"), h("div.card.empty", { hidden: true })];
   const [alarm, last] = [h("p.alarm", { role: "alert" }), h("p.grow.small.muted.last", { role: "status" })];
+  const unfair = h("p.note.small", { hidden: true });
   const several = control("Several", "+", "Plus", () => act(["several"]));
   const undoing = control("Undo", "←", "ArrowLeft Control+Z", () => act(["undo"]), "button.quiet");
   const desk = h("div.desk", { hidden: true }, article,
     h("section.card.stack.answer", { "aria-label": "Your answer" },
-      h("h2", "What is it about?"), finder, list, chosen,
-      h("div.row.others",
-        control("None fits", "0", "0", (event) => act(["none"], event)), several,
-        control("Skip", "→", "ArrowRight", (event) => act(["skip"], event)))));
-  fill(root, h("h1.unseen", "Check"), h("div.row.summary", standing, mode), h("div.row.trail", undoing, last), alarm, rest, desk);
+      h("h2", "What is it about?"), finder, list,
+      h("div.stack.tight.foot", chosen,
+        h("div.row.others",
+          control("None fits", "0", "0", (event) => act(["none"], event)), several,
+          control("Skip", "→", "ArrowRight", (event) => act(["skip"], event))))));
+  fill(root, h("h1.unseen", "Check"), h("div.row.summary", standing, mode), h("div.row.trail", undoing, last, unfair), alarm, rest, desk);
 
   function draw() {
     const { question } = turn;
@@ -81,7 +83,7 @@ export async function show(root, page) {
 
   async function ask(asking = {}) {
     const kind = wantsSkipped ? "skipped" : onlyRandom.checked ? "random" : "mixed";
-    const next = await send("POST", "/review/next", { window, kind, ...asking });
+    const next = await send("POST", "/review/next", { window: me, kind, ...asking });
     if (signal.aborted) return;
     present(next);
     measure();
@@ -102,8 +104,9 @@ export async function show(root, page) {
       const found = await send("GET", "/review/standing");
       wantsSkipped &&= found.unanswered > 0 || turn.skipped > 0;
       mode.hidden = !found.can_measure;
-      if (standing.dataset.state !== JSON.stringify(found)) fill(standing, standingOf(found, onSkipped));
-      standing.dataset.state = JSON.stringify(found);
+      fill(standing, standingOf(found));
+      if (passedOver !== found.unanswered) fill(unfair, unfairnessOf((passedOver = found.unanswered), onSkipped));
+      unfair.hidden = !passedOver;
     } catch {
       // The next answer, or the shell, tells of the same fault.
     }
@@ -125,9 +128,8 @@ export async function show(root, page) {
     }).then(() => {
       work = null;
       if (signal.aborted) return;
-      if (proposal?.failed) early = early.filter(([name]) => name === "cancel");
+      if (proposal?.failed) early = []; // they were meant for what did not come
       draw();
-      if (proposal?.failed) alarm.scrollIntoView({ block: "nearest" });
       requestAnimationFrame(() => {
         clearTimeout(glancing);
         if (!work) glancing = setTimeout(open, GLANCE);
@@ -183,7 +185,7 @@ export async function show(root, page) {
     let held;
     try {
       // The claim comes first, or another window might be given the document once it is free.
-      ({ held } = await send("PUT", "/review/claim", { window, id: question.id }));
+      ({ held } = await send("PUT", "/review/claim", { window: me, id: question.id }));
       const restored = before && { [before.only ? "replace" : "add"]: ids(before.about), refuse: ids(before.not_about) };
       if (isAnswer) await send("POST", "/corrections", { ids: [question.id], undo: true, ...restored });
     } catch (failure) {
@@ -207,7 +209,7 @@ export async function show(root, page) {
     const isEarly = event.timeStamp < seenFrom || event.detail > 1; // the second half of a double click
     const decide = (what, run, ids) => {
       if (!isEarly) return clearSearch(), perform(run);
-      proposal = { message: `You chose ${what} before this document was on the screen, so nothing was done yet.`, label: "Do it now", ids, run };
+      proposal = { message: `You chose ${what} before this document was on the screen, so nothing was saved yet.`, label: "Confirm", ids, run };
     };
     const answer = (found) => decide(nameOf(found), () => save(question, found), found.map(({ id }) => id));
 
@@ -266,7 +268,7 @@ export async function show(root, page) {
     const { question } = turn;
     if (work || proposal?.failed || seenFrom === Infinity) return;
     if (!question) return perform(() => load().then(ask));
-    const { held } = await send("PUT", "/review/claim", { window, id: question.id }).catch(() => ({ held: true }));
+    const { held } = await send("PUT", "/review/claim", { window: me, id: question.id }).catch(() => ({ held: true }));
     if (held || work || question !== turn.question) return;
     fill(last, "Another window took over the last document while this one was away.");
     perform(moveOn);
@@ -276,7 +278,7 @@ export async function show(root, page) {
   function leave() {
     const tell = (method, path, body) =>
       fetch(`/api${path}${query({ taxonomy })}`, { method, keepalive: true, body: JSON.stringify(body), headers: { "content-type": "application/json" } }).catch(() => {});
-    tell("PUT", "/review/claim", { window, id: null });
+    tell("PUT", "/review/claim", { window: me, id: null });
     if (hasAnswered) tell("POST", "/learn", {}).then(page.refresh);
     hasAnswered = false;
   }
