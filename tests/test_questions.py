@@ -62,7 +62,7 @@ def test_questions_are_those_of_review_and_measure_as_evaluate_does(tagged, monk
     assert tagged.next_question(kind="skipped").question.id == skipped.id
 
 
-def test_windows_share_the_documents_and_each_others_answers(tagged, monkeypatch):
+def test_windows_share_the_documents_and_see_each_others_work(tagged, monkeypatch):
     asked = [tagged.next_question(window).question for window in "abcd"]
     assert len({question.id for question in asked}) == 4
     assert tagged.next_question("a").question == asked[0]
@@ -76,6 +76,11 @@ def test_windows_share_the_documents_and_each_others_answers(tagged, monkeypatch
         tagged.answer(asked[1].id, asked[2].hash, ["Travel"])
     monkeypatch.setattr(claims, "CLAIM_SECONDS", 0)
     assert tagged.claim("b", asked[1].id) and tagged.claim("e", asked[1].id)
+    best, second = tagged.next_question("c").question.choices[:2]
+    tagged.edit().merge(second.id, best.id)
+    tagged.edit().rename(best.id, "Both")
+    choices = tagged.next_question("c").question.choices
+    assert choices[0].name == "Both" and second.id not in [choice.id for choice in choices]
 
 
 @pytest.mark.parametrize("method", ["flat", "sequence"])

@@ -49,7 +49,7 @@ def record(
     recall.note_edits(taxonomy.name, edited)
     # A whole answer settles a document's tags. The others get what the stored model now says.
     open_ids = [id for id, answer in edited.changed.items() if not answer.is_whole(taxonomy)]
-    if open_ids and can_tag(taxonomies.choose(db, taxonomy.name), taxonomy):
+    if open_ids and can_tag(taxonomies.choose(db, taxonomy.name)):
         from graphcat.workspace.collection import Collection
 
         try:
@@ -61,9 +61,9 @@ def record(
     return edited
 
 
-def can_tag(stored: taxonomies.Stored, taxonomy: Taxonomy) -> bool:
+def can_tag(stored: taxonomies.Stored) -> bool:
     """Whether the stored model is for the taxonomy as it is, and needs no remote source."""
-    is_learnt = bool(stored.run and stored.run.taxonomy == taxonomy.fingerprint)
+    is_learnt = bool(stored.run and stored.run.taxonomy == stored.fingerprint)
     return is_learnt and not stored.options.counts_to_tag
 
 

@@ -514,7 +514,7 @@ class Workspace:
             for id, categories in zip(ids, latest.values(), strict=True)
             if categories is not None
         ]
-        record(db, self._taggers, self._recall, chosen, edits)
+        record(db, lambda: self._taggers, self._recall, chosen, edits)
         return ids
 
     def corrections(self, *ids: str, taxonomy: str | None = None) -> list[CorrectionRecord]:

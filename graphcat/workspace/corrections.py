@@ -53,7 +53,8 @@ def correct(
     """Records the edits, and measures the stored tags again if there is a random sample."""
     changed, name = record(db, taggers, Recall(), taxonomy, edits, hashes).changed, taxonomy.name
     stored = taxonomies.choose(db, name)
-    if changed and can_tag(stored, taxonomy) and checks.drawn(db, name):
+    is_as_learnt = can_tag(stored) and stored.fingerprint == taxonomy.fingerprint
+    if changed and is_as_learnt and checks.drawn(db, name):
         from graphcat.workspace.checking import measure
         from graphcat.workspace.collection import Collection
 
