@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from graphcat.batches import batched
 from graphcat.records import KeywordRecord
@@ -66,6 +66,19 @@ def _row(network: Network) -> dict[str, Any]:
 def read(db: Database, ids: Iterable[str]) -> Iterator[KeywordRecord]:
     for batch in batched(ids):
         yield from cast(list[KeywordRecord], db.read("read_keywords", ids=batch))
+
+
+class Mention(NamedTuple):
+    key: str
+    name: str
+    weight: float
+    pagerank: float | None
+    position: int | None
+
+
+def network_of(db: Database, id: str) -> tuple[list[Mention], list[Edge]]:
+    mentions = [Mention(*k) for row in db.read("document_network", id=id) for k in row["keywords"]]
+    return mentions, dict(db.read("read_networks", ids=[id])[0]["networks"]).get(id, [])
 
 
 def sweep(db: Database) -> None:

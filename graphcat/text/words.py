@@ -1,6 +1,7 @@
 """Splitting text into words, and words into the terms that graphcat counts."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 import Stemmer
@@ -50,7 +51,16 @@ def common_words(language: str) -> frozenset[str]:
 
 def split(text: str) -> list[str]:
     """Words and punctuation as written. A word before a hyphen keeps the hyphen."""
-    return _WORD.findall(_SHOUTING.sub(lambda run: run[0].lower(), text))
+    return _WORD.findall(_calmed(text))
+
+
+def placed_words(text: str) -> Iterator[re.Match[str]]:
+    """The same, with their places in the text."""
+    return _WORD.finditer(_calmed(text))
+
+
+def _calmed(text: str) -> str:
+    return _SHOUTING.sub(lambda run: run[0].lower(), text)
 
 
 def spell(words: list[str]) -> str:

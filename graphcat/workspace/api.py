@@ -53,7 +53,12 @@ if TYPE_CHECKING:
     from graphcat.workspace.corrections import Corrected
     from graphcat.workspace.editing import Editor
     from graphcat.workspace.ingest import Ingested
+    from graphcat.workspace.listing import Page
+    from graphcat.workspace.ordering import ColumnValues
     from graphcat.workspace.queue import Kind, Queue, Standing, Turn
+    from graphcat.workspace.searching import Found
+    from graphcat.workspace.showing import Marked, Shown
+    from graphcat.workspace.snapshot import Snapshot
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
     from graphcat.workspace.tree import Branch
@@ -334,6 +339,70 @@ class Workspace:
     def is_ingesting(self) -> bool:
         """Whether adding or removing documents would have to wait."""
         return bool(holder(self._open(), INGESTING))
+
+    def documents(
+        self,
+        *,
+        where: Sequence[str] = (),
+        search: str = "",
+        sort: str | None = None,
+        descending: bool = False,
+        offset: int = 0,
+        limit: int = 50,
+        around: str | None = None,
+        taxonomy: str | None = None,
+    ) -> Page:
+        """One page of those that match: at `offset`, or the one that holds the id `around`.
+
+        `sort` is "id", "confidence", "relevance" or a column.
+        """
+        from graphcat.workspace.listing import page_of
+
+        found, known = self._search(search), self._documents_in(taxonomy)
+        return page_of(known, self._recall, where, found, sort, descending, offset, limit, around)
+
+    def document_ids(
+        self, *, where: Sequence[str] = (), search: str = "", taxonomy: str | None = None
+    ) -> list[str]:
+        from graphcat.workspace.listing import matching_rows
+
+        known = self._documents_in(taxonomy)
+        return [known.ids[row] for row in matching_rows(known, where, self._search(search))]
+
+    def document(self, id: str, *, taxonomy: str | None = None) -> Shown:
+        """With its whole text and its keyword network."""
+        from graphcat.workspace.showing import show
+
+        return show(self._documents_in(taxonomy), id)
+
+    def marked(self, id: str, *, search: str = "", taxonomy: str | None = None) -> Marked:
+        """`explain`, with the deciding words and a search's matches marked in the text."""
+        from graphcat.workspace.showing import mark
+
+        db = self._open()
+        chosen = self._recall.taxonomy(db, taxonomy)
+        return mark(db, self._taggers, chosen, id, self._search(search))
+
+    def column_names(self, taxonomy: str | None = None) -> list[str]:
+        return self._documents_in(taxonomy).columns
+
+    def column_values(self, column: str, *, taxonomy: str | None = None) -> ColumnValues:
+        from graphcat.workspace.ordering import column_values
+
+        return column_values(self._documents_in(taxonomy).column(column))
+
+    def _documents_in(self, taxonomy: str | None) -> Snapshot:
+        from graphcat.workspace.snapshot import snapshot
+
+        db = self._open()
+        if taxonomy is None and not taxonomies.listed(db):  # they can be read before any is added
+            return snapshot(db, Taxonomy("", ()))
+        return snapshot(db, self._recall.taxonomy(db, taxonomy))
+
+    def _search(self, typed: str) -> Found | None:
+        from graphcat.workspace.searching import search
+
+        return search(self._open(), typed)
 
     def remove(self, *ids: str) -> None:
         from graphcat.workspace.ingest import remove
@@ -663,6 +732,7 @@ class Workspace:
         wide: bool = False,
         long: bool = False,
         where: Sequence[str] = (),
+        search: str = "",
         taxonomy: str | None = None,
         overwrite: bool = False,
     ) -> None:
@@ -670,7 +740,8 @@ class Workspace:
         from graphcat.workspace.exports import Export, Shape
 
         shape, format = Shape(original, wide, long), self._format_for(target, format, overwrite)
-        Export(*self._with(taxonomy), shape, where, self._progress).write(target, format)
+        found = self._search(search)
+        Export(*self._with(taxonomy), shape, where, self._progress, found).write(target, format)
 
     def write_review(
         self,

@@ -16,10 +16,11 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.counts import Counts
 from graphcat.workspace.original_sheets import free_names, original_sheet, question_names
 from graphcat.workspace.originals import OriginalRow, OriginalTable, original_rows, original_tables
-from graphcat.workspace.results import conditions, selected, selected_ids, summarise
+from graphcat.workspace.results import conditions, selected_ids, summarise
 
 if TYPE_CHECKING:
     from graphcat.workspace.quoting import Quoter
+    from graphcat.workspace.searching import Found
 
 _SHEETS = 20  # more tables than this share one sheet
 
@@ -43,10 +44,14 @@ class Export:
         shape: Shape,
         where: Sequence[str],
         progress: Progress,
+        found: "Found | None" = None,
     ) -> None:
         self._db, self._taxonomy, self._shape, self._progress = db, taxonomy, shape, progress
         self._where, self._conditions = where, conditions(db, taxonomy, where)
-        self._ids = set(selected_ids(db, taxonomy, where)) if where else None
+        self._found = found
+        self._ids = set(selected_ids(db, taxonomy, where)) if where or found else None
+        if found and self._ids:
+            self._ids.intersection_update(found.ids)
         self._counts = Counts(taxonomy)
         self._categories = taxonomy.path if shape.wide else {}
 
@@ -60,14 +65,16 @@ class Export:
         write(target, self._sheets(format), format, "export")
 
     def _check_size(self) -> None:
-        if len(self._categories) * documents.counts(self._db).documents <= limits.SHEET_CELLS:
-            return
-        chosen = len(selected_ids(self._db, self._taxonomy, self._where))
+        chosen = documents.counts(self._db).documents if self._ids is None else len(self._ids)
         if len(self._categories) * chosen > limits.SHEET_CELLS:
             raise InputError(
                 f"--wide would give a workbook of more than {limits.SHEET_CELLS:,} cells. "
                 "Write a .csv or .parquet file, or narrow it with --where."
             )
+
+    def _results(self) -> Iterator[Result]:
+        ids = None if self._ids is None else sorted(self._ids)
+        return tags.results(self._db, self._taxonomy.name, ids)
 
     def _sheets(self, format: str) -> Iterator[Sheet]:
         if self._shape.original:
@@ -75,14 +82,14 @@ class Export:
         elif format in (*TABULAR, "rows") or self._shape != Shape():
             yield self._flat_sheet()
         else:
-            results = selected(self._db, self._taxonomy, self._where)
-            yield Sheet("Tags", (record_of(result, self._taxonomy) for result in results))
+            yield Sheet("Tags", (record_of(result, self._taxonomy) for result in self._results()))
         if format == "xlsx":
             db, taxonomy = self._db, self._taxonomy
-            estimate = checks.estimate(db, taxonomy.name)
+            estimate = None if self._found else checks.estimate(db, taxonomy.name)
             if estimate and self._where:
                 estimate = summarise(db, taxonomy, None, self._where).estimate
-            yield self._counts.sheet(estimate, self._where)
+            words = [f"the words {self._found.typed}"] if self._found else []
+            yield self._counts.sheet(estimate, [*self._where, *words])
 
     def _flat_sheet(self) -> Sheet:
         theirs, long = tags.columns(self._db), self._shape.long
@@ -90,7 +97,7 @@ class Export:
         wide = free_names(self._categories.values(), columns)
 
         def records() -> Iterator[Cells]:
-            for result in selected(self._db, self._taxonomy, self._where):
+            for result in self._results():
                 self._counts.add(result)
                 flags = dict(zip(wide, self._indicators(result), strict=True))
                 rows = flat_rows([record_of(result, self._taxonomy)], theirs, long=long)
@@ -133,7 +140,7 @@ class Export:
                 met = {q: r for q, r in row.results.items() if ids is None or r.id in ids}
                 for question, result in met.items():
                     self._counts.add(result, names[question])
-                is_blank = not row.results and hold(row.fields, {})
+                is_blank = not (row.results or self._found) and hold(row.fields, {})
                 self._counts.blank_rows += is_blank
                 if met or is_blank:
                     yield row

@@ -20,6 +20,7 @@ from graphcat.web.service.routes import (
     categories,
     corrections,
     documents,
+    exports,
     review,
     status,
     tagging,
@@ -61,6 +62,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(corrections.router)
     app.include_router(documents.router)
     app.include_router(review.router)
+    app.include_router(exports.router)
     app.include_router(tagging.router)
     app.include_router(taxonomies.router)
     app.include_router(categories.router)
