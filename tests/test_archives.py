@@ -7,7 +7,7 @@ from test_formats import odt, zipped
 from graphcat import Columns, limits
 from graphcat.documents.choices import Choices
 from graphcat.documents.finding import find_files
-from graphcat.documents.reading import read_texts
+from graphcat.documents.many import read_texts
 
 BEES, ROOF = "How a colony keeps its hive warm.", "The committee agreed to mend the roof."
 

@@ -83,7 +83,7 @@ def epub(**more):
             "META-INF/container.xml": '<c><rootfile full-path="b/book.opf"/></c>',
             "b/book.opf": '<p><title xmlns="http://purl.org/dc/elements/1.1/">Orchards</title><manifest><item id="a" href="a.xhtml"/><item id="z" href="z%201.xhtml"/></manifest><spine><itemref idref="z"/><itemref idref="a"/></spine></p>',
             "b/a.xhtml": "<html><head><title/></head><body><p>Then pears.</p></body></html>",
-            "b/z 1.xhtml": "<html><body><p>First apples.</p></body></html>",
+            "b/z 1.xhtml": "<html><body><blockquote>First apples.</blockquote></body></html>",
             **more,
         }
     )

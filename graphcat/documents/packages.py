@@ -9,10 +9,10 @@ from urllib.parse import unquote
 from lxml import etree
 
 from graphcat import limits
-from graphcat.documents.markup import mail_text
 from graphcat.documents.record import Content
 from graphcat.files.encoding import decode
 from graphcat.files.file import File
+from graphcat.text.html import html_text
 
 _TITLE = ".//{http://purl.org/dc/elements/1.1/}title"
 _NO_TITLES = ("unknown", "unknown title", "untitled")
@@ -58,7 +58,7 @@ def read_epub(file: File) -> Content:
     for path in spine:
         # To an HTML parser, XHTML's empty <title/> would hold all that follows.
         chapter = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", decode(archive.read(path)))
-        chapters.append(mail_text(chapter))
+        chapters.append(html_text(chapter))
         if (size := size + len(chapters[-1])) > limits.DOCUMENT_CHARACTERS:
             break  # the document is refused for its length, so read no further
     title = book.findtext(_TITLE) or ""  # the format requires one, so programs make one up
