@@ -38,7 +38,7 @@ def tell_changes(changes: Changes) -> None:
 def tell_ingested(done: Ingested, *, dry_run: bool = False) -> None:
     for action, id, before in done.actions if dry_run else ():
         show(f"{action:<7}{f'{before} -> ' * bool(before)}{id}")
-    rare = {"moved": done.moved, "removed": done.removed, "blank and left out": done.blank}
+    rare = {"moved": done.moved, "removed": done.removed, "blank and not tagged": done.blank}
     counts = {"new": done.new, "changed": done.changed, "unchanged": done.unchanged}
     counts |= {name: count for name, count in rare.items() if count}
     say(f"Documents: {', '.join(f'{count:,} {name}' for name, count in counts.items())}.")
