@@ -18,7 +18,8 @@ from typer.testing import CliRunner
 
 from graphcat import Progress, Workspace
 from graphcat.cli.main import app
-from graphcat.local_neo4j.jars import VERSION
+from graphcat.local_neo4j import class_archive
+from graphcat.local_neo4j.jars import VERSION, fetch_jars
 from graphcat.local_neo4j.local import LocalServer
 from graphcat.store.database import Database
 
@@ -50,6 +51,7 @@ def own_server(folder):
         yield server
     finally:
         server.stop()
+        class_archive.make(fetch_jars(Progress()), server.home)  # later servers start sooner
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+from graphcat.local_neo4j import class_archive
 from graphcat.local_neo4j.state import PINNED, RUNNING, STOP, USED, State
 
 
@@ -20,19 +21,22 @@ def supervise(home: Path, bolt: int, http: int, command: list[str]) -> None:
         state = State(server.pid, str(home), bolt, http)
         try:
             state.write()
-            _watch(server, state, idle_seconds)
+            was_idle = _watch(server, state, idle_seconds)
         finally:
             server.kill()
+    if was_idle:
+        class_archive.make(Path.cwd(), home)  # it runs in the jars' folder
 
 
-def _watch(server: subprocess.Popen[bytes], state: State, idle_seconds: float) -> None:
+def _watch(server: subprocess.Popen[bytes], state: State, idle_seconds: float) -> bool:
+    """Says whether the server was stopped because nobody used it."""
     home = Path(state.home)
     used = checked = time.time()
     while server.poll() is None:
         if State.read(home) != state:
             # The workspace was moved or deleted. A clean stop would write to the old path;
             # after a kill, the next start recovers from the transaction log.
-            return
+            return False
         if time.time() - checked > min(10, idle_seconds / 3):
             checked = time.time()
             starting = len(state.ports(psutil.CONN_LISTEN)) < 2
@@ -45,6 +49,7 @@ def _watch(server: subprocess.Popen[bytes], state: State, idle_seconds: float) -
             _interrupt(server)
             server.wait(120)
         time.sleep(0.25)
+    return checked - used > idle_seconds
 
 
 def _interrupt(server: subprocess.Popen[bytes]) -> None:
