@@ -76,10 +76,10 @@ def test_windows_share_the_documents_and_see_each_others_work(tagged, monkeypatc
         tagged.answer(asked[1].id, asked[2].hash, ["Travel"])
     monkeypatch.setattr(claims, "CLAIM_SECONDS", 0)
     assert tagged.claim("b", asked[1].id) and tagged.claim("e", asked[1].id)
-    best, second = tagged.next_question("c").question.choices[:2]
+    best, second = tagged.next_question("c", id=asked[2].id).question.choices[:2]
     tagged.edit().merge(second.id, best.id)
     tagged.edit().rename(best.id, "Both")
-    choices = tagged.next_question("c").question.choices
+    choices = tagged.next_question("c", id=asked[2].id).question.choices
     assert choices[0].name == "Both" and second.id not in [choice.id for choice in choices]
 
 
