@@ -194,7 +194,8 @@ def report(
     ] = None,
     label_column: flags.LabelColumn = None,
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Add counts by month or by value.")
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Split by its months or values. Repeatable."),
     ] = None,
     where: flags.Where = None,
     taxonomy: flags.TaxonomyName = None,
@@ -202,7 +203,7 @@ def report(
 ) -> None:
     """Write one self-contained HTML page about the tags.
 
-    Example: graphcat report --by date -o report.html
+    Example: graphcat report --by date --by region -o report.html
     """
     from graphcat.files.output import replacing
 

@@ -62,12 +62,12 @@ def propagate(db: Database, taxonomy: Taxonomy, keep: int) -> None:
 
 
 def propagated(
-    db: Database, taxonomy: Taxonomy, limit: int = 10**6
+    db: Database, taxonomy: Taxonomy, limit: int = 10**6, only: Sequence[str] | None = None
 ) -> dict[str, list[tuple[str, str, float]]]:
     """Each category's heaviest terms: key, name and propagated weight."""
     return {
         row["id"]: row["terms"]
-        for ids in batched(taxonomy.ids, 500)
+        for ids in batched(only or taxonomy.ids, 500)
         for row in db.read("read_features", taxonomy=taxonomy.name, ids=ids, limit=limit)
     }
 

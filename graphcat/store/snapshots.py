@@ -5,6 +5,7 @@ from datetime import date, datetime
 from functools import cache
 from typing import Any
 
+from graphcat.batches import batched
 from graphcat.store.database import Database, Row
 from graphcat.store.tags import mark_prefix
 from graphcat.store.values import plain
@@ -35,8 +36,13 @@ def column(db: Database, name: str, ids: Sequence[str]) -> Iterator[tuple[int, A
         if row["dated"]:
             values = map(read_date, values)
         elif not set(map(type, values)) <= {str, int, float, bool}:
-            values = map(plain, values)
+            values = (v if isinstance(v, str | int | float) else str(plain(v)) for v in values)
         yield from zip(row["places"], values, strict=True)
+
+
+def keyword_sequences(db: Database, ids: Sequence[str]) -> dict[str, list[str]]:
+    rows = (db.read("keyword_sequences", ids=some)[0] for some in batched(ids, 5000))
+    return dict(pair for row in rows for pair in row["sequences"])
 
 
 def _rows(db: Database, statement: str, ids: Sequence[str], **parameters: str) -> Iterator[Row]:

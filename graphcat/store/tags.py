@@ -229,10 +229,3 @@ def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
 def first_confidences(db: Database, taxonomy: str) -> dict[str, float]:
     """The confidence of each tagged document's first tag."""
     return dict(db.read("first_confidences", taxonomy=taxonomy)[0]["pairs"])
-
-
-def surest(db: Database, taxonomy: Taxonomy, category: str, limit: int) -> dict[str, float]:
-    """The documents that are most surely in or below a category, with their confidence."""
-    ids = sorted(taxonomy.with_descendants([category]))
-    rows = db.read("surest_documents", taxonomy=taxonomy.name, ids=ids, limit=limit)
-    return {row["id"]: row["confidence"] for row in rows}

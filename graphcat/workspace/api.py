@@ -6,12 +6,13 @@ Most modules are imported where they are used, so that a quick command loads onl
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
 
 from graphcat.documents import Columns, Document
-from graphcat.errors import InputError, WouldLoseWork
+from graphcat.errors import GraphcatError, InputError, WouldLoseWork
 from graphcat.local_neo4j import backup
 from graphcat.local_neo4j.local import Address
 from graphcat.options import GivenOptions, KeywordOptions, Options
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
+    from graphcat.overview import Counts
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.listing import Page
     from graphcat.workspace.ordering import ColumnValues
+    from graphcat.workspace.overview import Names
     from graphcat.workspace.queue import Kind, Queue, Standing, Turn
     from graphcat.workspace.searching import Found
     from graphcat.workspace.showing import Marked, Shown
@@ -688,17 +691,26 @@ class Workspace:
         db = self._open()
         return checks.estimate(db, taxonomies.choose(db, taxonomy).name)
 
-    def quotes(self, category: str, limit: int = 5, *, taxonomy: str | None = None) -> list[Quote]:
+    def quotes(
+        self,
+        category: str,
+        limit: int = 5,
+        *,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> list[Quote]:
         """Whole, varied sentences that show a category best."""
         from graphcat.embedding.encoder import Encoder
         from graphcat.embedding.models import default_model
-        from graphcat.workspace.asking import quotes
+        from graphcat.workspace.portraits import quotes
 
-        db, chosen = self._with(taxonomy)
+        found = self._snapshot(taxonomy)
+        db, chosen = found.db, found.taxonomy
         id, known = chosen.find(category), marker.marker_of(db)
         usual = default_model(Language(chosen.language, known.mixed and not known.language))
         model = taxonomies.choose(db, chosen.name).options.model or usual
-        return quotes(db, chosen, id, limit, Encoder(model, chosen.language, self._progress))
+        encoder = self._taggers.loaded(Encoder(model, chosen.language, self._progress))
+        return quotes(found, where, id, limit, encoder)
 
     def export(
         self, *, where: Sequence[str] = (), taxonomy: str | None = None
@@ -790,19 +802,58 @@ class Workspace:
 
         return evaluate(*self._with(taxonomy), gold, label_column, columns, where)
 
+    def _snapshot(self, taxonomy: str | None) -> Snapshot:
+        from graphcat.workspace.snapshot import snapshot
+
+        return snapshot(*self._with(taxonomy))
+
+    def counts(
+        self, *, by: Names = (), where: Sequence[str] = (), taxonomy: str | None = None
+    ) -> Counts:
+        """Each category's documents, in all and split `by` these columns."""
+        from graphcat.workspace.overview import count
+
+        return count(self._snapshot(taxonomy), where, by)
+
     def report(
         self,
         *,
         evaluation: Evaluation | None = None,
-        by: str | None = None,
+        by: Names = (),
         where: Sequence[str] = (),
         taxonomy: str | None = None,
     ) -> str:
         """One self-contained HTML page."""
-        from graphcat.web.report.page import render
-        from graphcat.workspace.results import summarise
+        from graphcat.workspace.overview import report
 
-        return render(summarise(*self._with(taxonomy), by, where), evaluation)
+        return report(self._snapshot(taxonomy), where, by, evaluation)
+
+    def overview(
+        self,
+        *,
+        by: Names = (),
+        where: Sequence[str] = (),
+        under: str | None = None,
+        taxonomy: str | None = None,
+    ) -> str:
+        """The report's body as the service's page shows it, with charts `under` a category."""
+        from graphcat.workspace.overview import fragment
+
+        return fragment(self._snapshot(taxonomy), where, by, under)
+
+    def portrait(
+        self, category: str | None, *, where: Sequence[str] = (), taxonomy: str | None = None
+    ) -> str:
+        """The keywords and examples that the page shows for a category, or for the untagged."""
+        from graphcat.workspace.overview import portrait
+
+        return portrait(self._snapshot(taxonomy), where, category)
+
+    def warm_overview(self) -> None:
+        """Read now what the first overview of each taxonomy would wait for."""
+        with suppress(GraphcatError):  # whoever asks for it is told
+            for name in taxonomies.listed(self._open()):
+                self.overview(taxonomy=name)
 
     def status(self, *, folders: bool = True) -> Status:
         return status(self._open(), folders=folders)

@@ -1,4 +1,4 @@
-"""Asks a loaded Tagger about texts: for their tags, for its reasons, or for quotes."""
+"""Asks a loaded Tagger about texts: for their tags, or for its reasons."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,19 +9,15 @@ from graphcat.batches import batched
 from graphcat.corrections import Correction
 from graphcat.documents import Document
 from graphcat.documents.choices import Choices
-from graphcat.embedding.encoder import Encoder
 from graphcat.errors import InputError
 from graphcat.explanation import Explanation, highest
 from graphcat.files.file import Problem, in_encoding
-from graphcat.methods.profiles import topic_of
-from graphcat.quotes import OPENING, Quote, choose_quotes
 from graphcat.records import DocumentRecord, Result, record_of
 from graphcat.store import documents, features, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.taggers import StoredTagger, Taggers
 
-_QUOTED_DOCUMENTS = 60
 # With no word that shows it to be English, this also loads the language identifier.
 _WARMING = "Rivers carry mountain sediment toward distant coastal plains"
 
@@ -110,15 +106,3 @@ def explain(tagger: StoredTagger, id: str) -> Explanation:
     pages = features.pages(db, taxonomy.name)
     found.pages = next((pages[id] for id in pages if path[id] == found.guess), [])
     return found
-
-
-def quotes(
-    db: Database, taxonomy: Taxonomy, category: str, limit: int, encoder: Encoder
-) -> list[Quote]:
-    surest = tags.surest(db, taxonomy, category, max(_QUOTED_DOCUMENTS, 3 * limit))
-    texts = documents.openings(db, list(surest), OPENING)
-    about = list[str]()
-    for id in [category, *taxonomy.children[category]]:
-        topic = topic_of(taxonomy, id)
-        about += filter(None, [topic.name, topic.description, *taxonomy[id].examples])
-    return choose_quotes([(d, surest[d.id]) for d in texts], about, encoder, limit)

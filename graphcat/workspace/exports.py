@@ -16,7 +16,8 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.counts import Counts
 from graphcat.workspace.original_sheets import free_names, original_sheet, question_names
 from graphcat.workspace.originals import OriginalRow, OriginalTable, original_rows, original_tables
-from graphcat.workspace.results import conditions, selected_ids, summarise
+from graphcat.workspace.results import conditions, estimate_among, selected_ids
+from graphcat.workspace.snapshot import snapshot
 
 if TYPE_CHECKING:
     from graphcat.workspace.quoting import Quoter
@@ -87,7 +88,7 @@ class Export:
             db, taxonomy = self._db, self._taxonomy
             estimate = None if self._found else checks.estimate(db, taxonomy.name)
             if estimate and self._where:
-                estimate = summarise(db, taxonomy, None, self._where).estimate
+                estimate = estimate_among(snapshot(db, taxonomy), self._where)
             words = [f"the words {self._found.typed}"] if self._found else []
             yield self._counts.sheet(estimate, [*self._where, *words])
 

@@ -1,22 +1,22 @@
-"""Reads stored tags: to list them, measure them, or report on them."""
+"""Reads stored tags: to list them, or to measure them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from graphcat.corrections import Correction
 from graphcat.documents import Columns
 from graphcat.documents.conditions import Conditions, column_among
 from graphcat.errors import InputError
-from graphcat.evaluation.estimates import Checked, estimate
+from graphcat.evaluation.estimates import Checked, Estimate, estimate
 from graphcat.evaluation.measures import Evaluation, Outcome, measure
 from graphcat.progress import counted
 from graphcat.records import Result
-from graphcat.store import checks, features, tags, taxonomies
+from graphcat.store import checks, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
-from graphcat.web.report.summary import Summary
-from graphcat.workspace.snapshot import snapshot
+from graphcat.workspace.snapshot import Snapshot, snapshot
 
 
 def conditions(db: Database, taxonomy: Taxonomy, where: Sequence[str]) -> Conditions:
@@ -46,25 +46,20 @@ def known_labels(
     return {checked.id: checked.labels for checked in sample} | whole
 
 
-def summarise(db: Database, taxonomy: Taxonomy, by: str | None, where: Sequence[str]) -> Summary:
-    summary = Summary(taxonomy, where, by and column_among(tags.columns(db), by))
+def estimate_among(found: Snapshot, where: Sequence[str]) -> Estimate | None:
+    """What the random answers about these documents say of all their tags."""
+    chosen, taxonomy = found.chosen(where), found.taxonomy
     # An answered document's tags are its answer, so a choice by tags would keep no wrong ones.
-    is_fair = not conditions(db, taxonomy, where).ask_about_tags
-    sample = checks.sample(db, taxonomy.name) if is_fair else []
-    known = known_labels(sample, tags.corrections(db, taxonomy.name), taxonomy)
-    answered, tagged = set[str](), Counter[str]()
-    for result in selected(db, taxonomy, where):
-        summary.add(result)
-        if result.id in known:
-            answered.add(result.id)
-        else:
-            tagged.update(taxonomy.with_ancestors(tag.id for tag in result.tags))
-    sample, labels = [c for c in sample if c.id in answered], [known[id] for id in answered]
-    summary.estimate = estimate(sample, labels, tagged, summary.documents - len(labels), taxonomy)
-    if not any(group.keywords for group in summary.groups.values()):  # run with --no-keywords
-        found = features.propagated(db, taxonomy, 10)
-        summary.profiles = {id: [name for _, name, _ in terms] for id, terms in found.items()}
-    return summary
+    if found.conditions(where).ask_about_tags or not found.classified[chosen].all():
+        return None
+    sample = [c for c in checks.sample(found.db, taxonomy.name) if c.id in found.corrections]
+    known = known_labels(sample, found.corrections, taxonomy)
+    known = {id: known[id] for id in known if id in found.row and chosen[found.row[id]]}
+    chosen[[found.row[id] for id in known]] = False
+    rest = found.rolled_up.categories[chosen[found.rolled_up.rows]]
+    tagged = dict(zip(taxonomy.ids, np.bincount(rest).tolist(), strict=False))
+    sample = [checked for checked in sample if checked.id in known]
+    return estimate(sample, list(known.values()), tagged, int(chosen.sum()), taxonomy)
 
 
 def evaluate(

@@ -5,9 +5,9 @@ which is its place in `ids`.
 """
 
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -27,6 +27,8 @@ from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 from graphcat.taxonomy import Taxonomy
 
+_SAMPLED = 200  # documents
+
 
 class Column(NamedTuple):
     """The document `rows[i]` has the value `values[codes[i]]`. It may have several, or none."""
@@ -35,6 +37,15 @@ class Column(NamedTuple):
     values: list[Any]
     rows: np.ndarray
     codes: np.ndarray
+
+    def has(self, test: ValueTest, documents: int) -> np.ndarray:
+        found = np.zeros(documents, bool)
+        found[self.rows[np.array(test.among(self.values), bool)[self.codes]]] = True
+        return found
+
+    def mapped(self, change: Callable[[Any], Any]) -> "Column":
+        values, codes = _coded(map(change, self.values))
+        return Column(self.name, values, self.rows, codes[self.codes])
 
 
 class Tags(NamedTuple):
@@ -54,6 +65,7 @@ class _Documents:
     ids: list[str]
     names: list[str]
     columns: dict[str, Column] = field(default_factory=dict)
+    sampled_values: dict[str, list[Any]] | None = None
     loading: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
@@ -83,6 +95,7 @@ class Snapshot:
         self.tags, self.corrections = tagging.tags, tagging.corrections
         self.classified = tagging.classified  # by a model or by a person, even if with no tag
         self.corrected = tagging.corrected
+        self._own_name = cache(partial(own_name, columns=self.columns))
 
     def conditions(self, where: Sequence[str]) -> Conditions:
         return Conditions(where, self.columns, self.taxonomy)
@@ -95,9 +108,9 @@ class Snapshot:
         """The rows of the documents that meet every condition, in the order of their ids."""
         return np.flatnonzero(self.chosen(where))
 
-    def condition(self, name: str, value: str) -> str:
+    def condition(self, name: str, value: str, sign: str = "=") -> str:
         """On `tag`, `classified` or another of graphcat's own names."""
-        return condition(own_name(name, self.columns), "=", value)
+        return condition(self._own_name(name), sign, value)
 
     def tag_condition(self, id: str, *, exact: bool = False) -> str:
         path = self.taxonomy.path[id]
@@ -111,6 +124,17 @@ class Snapshot:
             with self._documents.loading:
                 kept[name] = kept.get(name) or _read_column(self.db, name, self.ids)
         return kept[name]
+
+    @property
+    def sampled_values(self) -> dict[str, list[Any]]:
+        """Each column's values in a few documents, which show its kind without reading it all."""
+        if self._documents.sampled_values is None:
+            ids = self.ids[:: len(self.ids) // _SAMPLED + 1]
+            rows = [result.fields for result in tags.results(self.db, self.taxonomy.name, ids, 0)]
+            self._documents.sampled_values = {
+                name: [row[name] for row in rows if name in row] for name in self.columns
+            }
+        return self._documents.sampled_values
 
     @property
     def rolled_up(self) -> Tags:
@@ -127,9 +151,7 @@ class Snapshot:
         return best
 
     def has(self, test: ValueTest) -> np.ndarray:
-        column, found = self.column(test.column), np.zeros(len(self.ids), bool)
-        found[column.rows[np.array(test.among(column.values), bool)[column.codes]]] = True
-        return found
+        return self.column(test.column).has(test, len(self.ids))
 
     def state(self, name: str) -> np.ndarray:
         return self.corrected if name == "corrected" else self.classified
@@ -194,13 +216,16 @@ def _read_tagging(
 
 
 def _read_column(db: Database, name: str, ids: Sequence[str]) -> Column:
-    code_of, rows, codes = dict[tuple[type, Any], int](), [], []
-    for row, value in snapshots.column(db, name, ids):
-        if value != "":
-            value = str(value) if isinstance(value, list) else value
-            rows.append(row)
-            codes.append(code_of.setdefault((type(value), value), len(code_of)))
-    return Column(name, [value for _, value in code_of], np.array(rows, int), np.array(codes, int))
+    pairs = [(row, value) for row, value in snapshots.column(db, name, ids) if value != ""]
+    values, codes = _coded(value for _, value in pairs)
+    return Column(name, values, np.array([row for row, _ in pairs], int), codes)
+
+
+def _coded(values: Iterable[Any]) -> tuple[list[Any], np.ndarray]:
+    """The distinct values, and each given one's place among them. True is not 1."""
+    code_of = dict[tuple[type, Any], int]()
+    codes = [code_of.setdefault((type(value), value), len(code_of)) for value in values]
+    return [value for _, value in code_of], np.array(codes, int)
 
 
 def _rolled_up(found: Tags, taxonomy: Taxonomy) -> Tags:

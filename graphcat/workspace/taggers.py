@@ -14,6 +14,7 @@ from graphcat.batches import batched
 from graphcat.corrections import Correction, StoredTag
 from graphcat.digests import digest
 from graphcat.documents import Document
+from graphcat.embedding.encoder import Encoder
 from graphcat.errors import InputError
 from graphcat.methods.adaptive.answers import AnswerLayer
 from graphcat.methods.adaptive.classifier import Adaptive
@@ -203,6 +204,11 @@ class Taggers:
         kept = StoredTagger(db, stored, taxonomy, untaught, tagger, self._progress, send)
         self._kept[taxonomy.name] = kept
         return kept
+
+    def loaded(self, encoder: Encoder) -> Encoder:
+        """A kept Tagger's own if it is the same, so that its model is not loaded twice."""
+        kept = (stored.tagger.encoder_ for stored in list(self._kept.values()))
+        return next((one for one in kept if one and one.identity == encoder.identity), encoder)
 
     def teach(
         self, collection: Collection, name: str, corrections: Mapping[str, Correction], send: bool

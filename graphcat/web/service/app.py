@@ -21,6 +21,7 @@ from graphcat.web.service.routes import (
     corrections,
     documents,
     exports,
+    overview,
     review,
     status,
     tagging,
@@ -58,6 +59,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.add_middleware(Guard, keys=Keys(keys) if isinstance(keys, str) else keys, hosts=hosts)
     describe(app)
     handle_failures(app)
+    app.include_router(overview.router)
     app.include_router(status.router)
     app.include_router(corrections.router)
     app.include_router(documents.router)
