@@ -8,6 +8,10 @@ from graphcat.quotes import Quote
 
 UNTAGGED_SHOWN = 30
 
+# Why there is no estimate: too few random answers, answers that are not measured yet, too few
+# among the chosen documents, conditions on the tags themselves, or unclassified documents.
+Unchecked = Literal["sample", "unmeasured", "filter", "tags", "unclassified"]
+
 
 @dataclass
 class Count:
@@ -30,6 +34,9 @@ class Group(Count):
 
     label: str
     categories: dict[str, int]  # by id, less those with no document
+
+    def share(self, id: str) -> float:
+        return self.categories.get(id, 0) / max(1, self.documents)
 
 
 @dataclass
@@ -56,9 +63,7 @@ class Counts(Count):
     categories: dict[str, CategoryCount]  # by id, less those with no document
     splits: list[Split]
     estimate: Estimate | None
-    # Why there is no estimate: too few random answers, too few among these documents, conditions
-    # on the tags themselves, or documents that are not classified.
-    unchecked: Literal["sample", "filter", "tags", "unclassified"] | None
+    unchecked: Unchecked | None
 
 
 @dataclass

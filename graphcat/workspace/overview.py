@@ -8,7 +8,7 @@ import numpy as np
 from graphcat.documents.conditions import column_among
 from graphcat.evaluation.estimates import FEWEST
 from graphcat.evaluation.measures import Evaluation
-from graphcat.overview import CategoryCount, Count, Counts
+from graphcat.overview import CategoryCount, Count, Counts, Unchecked
 from graphcat.store import checks
 from graphcat.web.report import page
 from graphcat.workspace.results import estimate_among
@@ -51,13 +51,20 @@ def count(found: Snapshot, where: Sequence[str], by: Names = ()) -> Counts:
     if counts.estimate:
         stored = checks.estimate(found.db, taxonomy.name)
         counts.estimate = replace(counts.estimate, unanswered=stored.unanswered if stored else 0)
-    elif classified:
-        counts.unchecked = "unclassified"
-    elif not where or len(checks.sample(found.db, taxonomy.name)) < FEWEST:
-        counts.unchecked = "sample"
     else:
-        counts.unchecked = "tags" if found.conditions(where).ask_about_tags else "filter"
+        counts.unchecked = _why_unchecked(found, counts)
     return counts
+
+
+def _why_unchecked(found: Snapshot, counts: Counts) -> Unchecked:
+    db, name, answers = found.db, found.taxonomy.name, found.corrections.keys()
+    if len(answers) < FEWEST or len(answers & checks.drawn(db, name)) < FEWEST:
+        return "sample"
+    if counts.unclassified.documents:
+        return "unclassified"
+    if not counts.where or len(checks.sample(db, name)) < FEWEST:
+        return "unmeasured"
+    return "tags" if found.conditions(counts.where).ask_about_tags else "filter"
 
 
 def _columns(found: Snapshot, by: Names) -> list[str]:

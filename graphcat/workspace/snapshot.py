@@ -75,7 +75,7 @@ class _Documents:
 
 @dataclass
 class _Tagging:
-    revision: tuple[str, str]  # of the computed tags, and of the taxonomy
+    revision: tuple[str, ...]  # of the computed tags, and of the categories in their order
     answers: str
     corrections: Mapping[str, Correction]
     tags: Tags
@@ -177,7 +177,10 @@ def snapshot(db: Database, taxonomy: Taxonomy) -> Snapshot:
         if not kept.documents or kept.documents.revision != marker.gc_documents:
             kept.documents = _Documents(marker.gc_documents, snapshots.ids(db), tags.columns(db))
             kept.taggings.clear()
-        revision, old = (marker.gc_tags, taxonomy.fingerprint), kept.taggings.get(name)
+        revision, old = (
+            (marker.gc_tags, taxonomy.fingerprint, *taxonomy.ids),
+            kept.taggings.get(name),
+        )
         old = old if old and old.revision == revision else None
         if not old or old.answers != marker.gc_answers:
             corrections = tags.corrections(db, name)

@@ -91,7 +91,7 @@ class Splitter:
         ids = list(dict.fromkeys(id for group in split.groups for id in group.categories))
         counts = np.array([[group.categories.get(id, 0) for id in ids] for group in split.groups])
         for id, direction in zip(ids, directions(counts, totals).tolist(), strict=True):
-            before, after = (h.categories.get(id, 0) / max(1, h.documents) for h in split.halves)
+            before, after = (half.share(id) for half in split.halves)
             if direction * (after - before) > 0:  # the two figures beside it must bear it out
                 split.trends[id] = "rising" if direction > 0 else "falling"
 

@@ -35,17 +35,17 @@ export async function show(root, page) {
     fill(filters, state.where.map(chipOf), h("button", { onclick: addFilter }, "Add a filter"));
   }
 
-  /** `control` is what was used. Its section stays where it is on the screen, and keeps the focus. */
-  async function change(changes, control) {
+  /** `section` is where the reader should then be. It stays where it is on the screen, if it is there. */
+  async function change(changes, section, focused) {
     const sections = () => [...content.querySelectorAll("section")];
-    const place = sections().indexOf(control?.closest("section"));
-    const top = sections()[place]?.getBoundingClientRect().top;
+    const place = sections().indexOf(section);
+    const top = section?.getBoundingClientRect().top;
     page.remember(Object.assign(state, changes));
     await draw();
-    const section = sections()[place];
-    if (!section) return;
-    scrollBy(0, section.getBoundingClientRect().top - Math.max(top, 12));
-    section.querySelector(control.matches("select") ? "select" : "[data-under]")?.focus({ preventScroll: true });
+    const drawn = sections()[place];
+    if (!drawn) return;
+    scrollBy(0, drawn.getBoundingClientRect().top - (top > 0 && top < innerHeight / 2 ? top : 12));
+    drawn.querySelector(focused)?.focus({ preventScroll: true });
   }
 
   function chipOf(test) {
@@ -111,11 +111,13 @@ export async function show(root, page) {
   }, true);
   content.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-under]");
-    if (button) change({ under: button.dataset.under }, button);
+    if (!button) return;
+    const section = button.closest("section");
+    change({ under: button.dataset.under }, button.closest(".tree") ? section.nextElementSibling : section, "[data-under]");
   });
   content.addEventListener("change", ({ target }) => {
     const by = [...content.querySelectorAll("[data-by]")].map((element) => element.value ?? element.dataset.by);
-    change({ by: by.filter(Boolean) }, target);
+    change({ by: by.filter(Boolean) }, target.closest("section"), "select");
   });
 
   fill(root, h("div.stack", h("div.row", h("h1", "Overview"), filters, download), content));

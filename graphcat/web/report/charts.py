@@ -28,7 +28,7 @@ class Chart:
 
 def chart(split: Split, id: str) -> Chart:
     groups, width = split.groups, 100 / len(split.groups)
-    shares = [group.categories.get(id, 0) / max(1, group.documents) for group in groups]
+    shares = [group.share(id) for group in groups]
     is_firm = [group.documents >= FEW for group in groups]
     firm = [share for share, is_kept in zip(shares, is_firm, strict=True) if is_kept]
     # One document of one would else set the scale, and flatten all the rest.
@@ -50,4 +50,4 @@ def chart(split: Split, id: str) -> Chart:
 
 def _round_up(share: float) -> float:
     power = 10.0 ** math.floor(math.log10(share))
-    return next(power * n for n in (1, 2, 3, 4, 5, 6, 8, 10) if power * n >= share * 0.999)
+    return next(power * n for n in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if power * n >= share * 0.999)

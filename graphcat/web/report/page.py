@@ -9,7 +9,7 @@ from urllib.parse import quote
 import jinja2
 
 from graphcat.evaluation.measures import Evaluation
-from graphcat.overview import UNTAGGED_SHOWN, Counts, Portrait, Split
+from graphcat.overview import UNTAGGED_SHOWN, Counts, Group, Portrait, Split
 from graphcat.progress import counted
 from graphcat.taxonomy import Taxonomy
 from graphcat.web.report.charts import FEW, chart
@@ -56,10 +56,20 @@ class View:
         def place(id: str) -> tuple[int, float]:
             if id not in split.trends:
                 return 2, 0
-            before, after = (h.categories.get(id, 0) / max(1, h.documents) for h in split.halves)
+            before, after = (half.share(id) for half in split.halves)
             return int(after < before), -abs(after - before)
 
         return sorted(ids, key=place)
+
+    def trending(self, split: Split, trend: str, above: Sequence[str]) -> list[str]:
+        """The categories below these that are rising, or falling."""
+        below = self.taxonomy.with_descendants(above).difference(above)
+        return [id for id, found in split.trends.items() if found == trend and id in below]
+
+    def darkest(self, groups: Sequence[Group], ids: Sequence[str]) -> float:
+        """The share that gets a table's darkest shade."""
+        shares = (group.share(id) for group in groups if group.documents >= FEW for id in ids)
+        return max(shares, default=0) or 1
 
     def scale(self) -> float:
         """The share that fills a bar of the tree."""
