@@ -25,6 +25,19 @@ class Member(File):
     """Its path is that of a temporary copy. Its name is like `archive.zip/folder/a.txt`."""
 
 
+@dataclass(frozen=True)
+class Uploaded(File):
+    """Its path is that of a temporary copy too. Its name is the one that its sender gave."""
+
+
+def safe_steps(name: str) -> list[str]:
+    """The folders and the file of someone else's path, in a form that cannot lead upwards."""
+    name = unicodedata.normalize("NFC", name).replace("\\", "/")
+    # On Windows a colon would name a drive.
+    steps = [one_line(step).replace(":", "_") for step in name.split("/")]
+    return [step for step in steps if step not in ("", ".", "..")]
+
+
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _LITTER
 
@@ -105,11 +118,8 @@ def _entries(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
         if not entry.flag_bits & _UTF_8:
             with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so
                 name = name.encode("cp437").decode()
-        name = unicodedata.normalize("NFC", name).replace("\\", "/")
-        # On Windows a colon would name a drive.
-        steps = [one_line(step).replace(":", "_") for step in name.split("/")]
-        steps = [step for step in steps if step not in ("", ".", "..")]
-        if steps and not name.endswith("/") and not any(map(is_hidden, steps)):
+        steps = safe_steps(name)
+        if steps and not name.endswith(("/", "\\")) and not any(map(is_hidden, steps)):
             entries.append(("/".join(steps), entry))
     return sorted(entries, key=lambda entry: entry[0])
 

@@ -49,7 +49,7 @@ def refuse_private(path: Path, start: Path, name: str) -> None:
     real, known = Path(os.path.realpath(path)), Path(os.path.realpath(start))
     shared = {known, *known.parents}
     if any(step.name.startswith(UNPACKED) and step not in real.parents for step in shared):
-        raise Unreadable(name, "a table in an archive can name only the files in it.")
+        raise Unreadable(name, "a table in an archive or an upload can name only the files in it.")
     unseen = [step for step in (real, *real.parents) if step not in shared]
     if path.name.startswith(".") or any(step.name.startswith(".") for step in unseen):
         raise Unreadable(name, "hidden files are not read.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from graphcat.documents.archives import Member
+from graphcat.documents.archives import Member, Uploaded
 from graphcat.documents.choices import Choices
 from graphcat.documents.columns import is_heading
 from graphcat.documents.finding import STANDARD_INPUT, relative_name
@@ -24,8 +24,8 @@ _SILENT = Progress()
 
 
 def origin_of(file: File, base: Path) -> str:
-    if file.name == STANDARD_INPUT:
-        return STANDARD_INPUT
+    if file.name == STANDARD_INPUT or isinstance(file, Uploaded):
+        return file.name
     return relative_name(Path(file.name) if isinstance(file, Member) else file.path, base)
 
 

@@ -263,12 +263,14 @@ class Rows:
     def _attached(self, record: dict[str, Any]) -> Iterator[str]:
         """The text of the files that a row names, relative to the table's folder."""
         cell, folder = cell_text(record.get(self.roles.file or "")), self.file.path.parent
-        whole = len(cell) < 250 and (folder / cell).is_file()
+        whole = len(cell) < 250 and os.path.isfile(folder / cell)
         for name in [cell] if whole else filter(None, map(str.strip, re.split(r"[;\n]", cell))):
             if name.startswith("file://"):
                 name = re.sub(r"^file://(?:/(?=\w:))?", "", unquote(name))
             path = folder / Path(name.replace("\\", "/"))
-            if len(name) > 1000 or not os.path.isfile(path):
+            is_name = len(name) <= 1000 and "\0" not in name
+            if is_name:  # first, so that the answer does not tell whether a private file exists
+                refuse_private(path, folder, name)
+            if not (is_name and os.path.isfile(path)):
                 raise Unreadable(name[:1000], "file not found.")
-            refuse_private(path, folder, name)
             yield read_whole(File(path, name)).text

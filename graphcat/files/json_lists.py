@@ -98,9 +98,17 @@ def values_at(value: Any, path: str) -> list[Any]:
 
 def known_lists(value: Any, is_heading: IsHeading) -> str:
     """A sentence that names the value's lists of records."""
-    first = value[0] if isinstance(value, list) and value else value
-    lists = list(map(str, _divided(first, is_heading)[0])) if isinstance(first, dict) else []
+    lists = list(map(str, _lists(value, is_heading)))
     return f"Its lists are {some(lists)}." if lists else "Leave out --records."
+
+
+def list_paths(value: Any, is_heading: IsHeading) -> list[str]:
+    return [found.path for found in _lists(value, is_heading)]
+
+
+def _lists(value: Any, is_heading: IsHeading) -> list[_List]:
+    first = value[0] if isinstance(value, list) and value else value
+    return _divided(first, is_heading)[0] if isinstance(first, dict) else []
 
 
 def _has_text(value: dict[str, Any]) -> bool:

@@ -17,6 +17,14 @@ _CONTEXT = 50  # other stored documents, read to learn their boilerplate
 _LARGE = 5000  # a source of this size is not fetched only for that
 
 
+class IdsTaken(InputError):
+    """A table's ids are those of other documents, which came from `place`."""
+
+    def __init__(self, cause: str, remedy: str = "", place: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".rstrip())
+        self.cause, self.place = cause, place
+
+
 @dataclass(frozen=True)
 class Consent:
     """What the user has said of texts that differ from the stored ones."""
@@ -78,11 +86,12 @@ def judge_rewrites(
         own = source == rows[0].sketch.source and source[1] != STANDARD_INPUT
         if layout and (not own or shared[source] >= _FEW or any(s.updates for s in slots)):
             prefix = f" --id-prefix {shlex.quote(layout.id_prefix)}" * bool(layout.id_prefix)
-            raise InputError(
-                f"{name}: its ids are those of quite different documents from {source[1]}. Keep "
-                f"both with {'another ' * bool(prefix)}--id-prefix, or overwrite them with "
+            raise IdsTaken(
+                f"{name}: its ids are those of quite different documents from {source[1]}.",
+                f"Keep both with {'another ' * bool(prefix)}--id-prefix, or overwrite them with "
                 f"--replace{prefix}. If they are the same "
-                "documents, add --edited, or --columns-only to keep their texts."
+                "documents, add --edited, or --columns-only to keep their texts.",
+                source[0],
             )
     kept = []
     for pair in pairs:

@@ -1,6 +1,7 @@
 """Reads documents as an ingest does, and keeps only an account of them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -99,24 +100,28 @@ class _Tally:
 
 
 def inspect_documents(path: str | Path, columns: Columns, limit: int) -> DocumentsRead:
-    read = DocumentsRead()
-    tallies: dict[object, _Tally] = {}
-    choices, last = Choices(columns), None
     with find_files([path], columns) as found:
-        files = in_encoding(found, columns.encoding)
-        for file, item in read_files(files, choices, Path(), _Noting(read.notes)):
-            if isinstance(item, Problem):
-                read.skipped.append(item)
-                continue
-            assert file
-            if last != (file, item.layout):
-                last, tally = (file, item.layout), _tally(tallies, file, item, choices)
-            tally.add(item)
-            read.blank += item.is_blank
-            if not item.is_blank:
-                read.count += 1
-                read.first += [item] * (read.count <= limit)
-                read.sample += [item] * (read.count <= _SAMPLE)
+        return inspect_files(in_encoding(found, columns.encoding), Choices(columns), Path(), limit)
+
+
+def inspect_files(
+    files: Sequence[File | Problem], choices: Choices, base: Path, limit: int
+) -> DocumentsRead:
+    read, last = DocumentsRead(), None
+    tallies: dict[object, _Tally] = {}
+    for file, item in read_files(files, choices, base, _Noting(read.notes)):
+        if isinstance(item, Problem):
+            read.skipped.append(item)
+            continue
+        assert file
+        if last != (file, item.layout):
+            last, tally = (file, item.layout), _tally(tallies, file, item, choices)
+        tally.add(item)
+        read.blank += item.is_blank
+        if not item.is_blank:
+            read.count += 1
+            read.first += [item] * (read.count <= limit)
+            read.sample += [item] * (read.count <= _SAMPLE)
     read.parts = [tally.finished() for tally in tallies.values()]
     return read
 

@@ -41,10 +41,12 @@ from graphcat.workspace.status import Status, status
 
 if TYPE_CHECKING:
     from graphcat.arguments import Label, Text
+    from graphcat.documents.uploads import Upload
     from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
     from graphcat.overview import Counts
+    from graphcat.inspection.previews import Preview
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
@@ -65,6 +67,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
     from graphcat.workspace.tree import Branch
+    from graphcat.workspace.uploads import Clash
 
 FilePath = str | Path
 _USUAL = Columns()
@@ -219,7 +222,7 @@ class Workspace:
     def put_taxonomy(
         self,
         name: str,
-        given: str | Sequence[str],
+        given: str | Sequence[str] | Taxonomy,
         *,
         format: str = "txt",
         layout: Layout | None = None,
@@ -258,6 +261,18 @@ class Workspace:
         from graphcat.workspace.tree import tree
 
         return tree(self._open(), taxonomy)
+
+    def read_taxonomy(
+        self, given: str | Upload, *, layout: Layout | None = None, encoding: str | None = None
+    ) -> Taxonomy:
+        """Reads typed text or an uploaded file in the workspace's language, and stores nothing."""
+        from graphcat.taxonomy.reading import read_taxonomy, read_text
+
+        known = marker.marker_of(self._open())
+        code = known.language or known.detected or "en"
+        if isinstance(given, str):
+            return read_text(given, "txt", code, layout)
+        return read_taxonomy(given.only_file(encoding), None, code, layout)
 
     def taxonomies(self) -> list[TaxonomyRecord]:
         return self.status().taxonomies
@@ -406,6 +421,23 @@ class Workspace:
         from graphcat.workspace.searching import search
 
         return search(self._open(), typed)
+    def preview_upload(self, upload: Upload, *, columns: Columns = _USUAL) -> Preview:
+        """How `ingest_upload` would read the first files."""
+        from graphcat.inspection.previews import preview
+        from graphcat.workspace.uploads import choices_for
+
+        return preview(upload, choices_for(self._open(), columns, upload.place()))
+
+    def ingest_upload(
+        self, upload: Upload, *, columns: Columns = _USUAL, clash: Clash | None = None
+    ) -> Ingested:
+        """`ingest` for files in a temporary folder, which are known by their names within it."""
+        from graphcat.workspace.collection import Collection
+        from graphcat.workspace.uploads import ingest_upload
+
+        done = ingest_upload(self._connection, upload, columns, clash, self._progress)
+        _ = Collection(self._open(), self._progress).language  # it picks a taxonomy's labels
+        return done
 
     def remove(self, *ids: str) -> None:
         from graphcat.workspace.ingest import remove

@@ -81,6 +81,19 @@ def remove(db: Database, ids: Sequence[str], progress: Progress) -> None:
     keywords.sweep(db)
 
 
+def ingest_files(
+    connection: Connection,
+    request: Request,
+    files: Sequence[File | Problem],
+    choices: Choices,
+    progress: Progress,
+) -> Ingested:
+    """For a caller that has found the files, and the choices, itself."""
+    with closing(Spool()) as spool:
+        db = connection.open(create=True)
+        return _Ingest(db, connection, request, spool, progress).run(files, choices)
+
+
 class _Ingest:
     def __init__(
         self,
@@ -101,9 +114,9 @@ class _Ingest:
             STANDARD_INPUT if str(p) == "-" else relative_name(p, self.base) for p in given
         ]
 
-    def run(self, files: Sequence[File | Problem]) -> Ingested:
+    def run(self, files: Sequence[File | Problem], choices: Choices | None = None) -> Ingested:
         request, db = self.request, None if self.request.dry_run else self.db
-        choices = stored_choices(self.db, request.columns)
+        choices = choices or stored_choices(self.db, request.columns)
         choices.reset, choices.stored_texts = request.reset, self.stored.openings
         choices.replacing, choices.base = request.consent.replace, self.base
         remembered = choices.saved()

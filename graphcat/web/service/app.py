@@ -22,10 +22,12 @@ from graphcat.web.service.routes import (
     documents,
     exports,
     overview,
+    previews,
     review,
     status,
     tagging,
     taxonomies,
+    uploads,
 )
 from graphcat.web.service.state import Service
 from graphcat.workspace import Workspace
@@ -69,6 +71,8 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(taxonomies.router)
     app.include_router(categories.router)
     app.include_router(annif.router)
+    app.include_router(uploads.router)
+    app.include_router(previews.router)
     app.mount("/page", StaticFiles(directory=_PAGE))
 
     @app.get("/", include_in_schema=False)

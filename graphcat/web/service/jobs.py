@@ -25,6 +25,7 @@ from starlette.exceptions import HTTPException
 
 from graphcat.errors import NotFound
 from graphcat.progress import Advance, Progress
+from graphcat.web.service.advice import without_flags
 from graphcat.web.service.problems import explained, for_clients
 from graphcat.workspace import Workspace
 
@@ -59,6 +60,14 @@ class Job:
     @property
     def has_ended(self) -> bool:
         return self.state in ("done", "failed")
+
+
+class Unfinished(Exception):
+    """A job's failure, with a `result` that tells how far it had come."""
+
+    def __init__(self, detail: str, status: int, result: Any) -> None:
+        super().__init__(detail)
+        self.status, self.result = status, result
 
 
 class Jobs:
@@ -159,8 +168,9 @@ class _SentProgress(Progress):
             self._news.send({"steps": list(self._steps.values())} | changes)
 
     def note(self, message: str) -> None:
-        self._notes = [*self._notes[1 - _NOTES :], for_clients(message)]
-        self.send(notes=self._notes)
+        if message := without_flags(message):
+            self._notes = [*self._notes[1 - _NOTES :], for_clients(message)]
+            self.send(notes=self._notes)
 
     @contextmanager
     def step(self, label: str, total: int | None = None) -> Iterator[Advance]:
@@ -190,6 +200,8 @@ def _work(opener: Opener, work: Work, news: Connection) -> None:
             progress.send(result=work(workspace), error=None, status=None)
     except BrokenPipeError:
         pass  # the service has gone
+    except Unfinished as error:
+        progress.send(result=error.result, error=str(error), status=error.status)
     except Exception as error:
         status, detail = explained(error)
         progress.send(error=detail, status=status)
