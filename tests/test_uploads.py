@@ -15,6 +15,8 @@ from graphcat import Columns, limits
 from graphcat.documents.choices import Choices
 from graphcat.errors import InputError, NotFound
 from graphcat.inspection.previews import preview
+from graphcat.taxonomy.reading import read_text
+from graphcat.taxonomy.typed import as_outline
 from graphcat.web.service import uploads as waiting
 from graphcat.web.service.advice import flags_in, without_flags
 
@@ -138,6 +140,20 @@ def test_a_preview_shows_the_sheet_that_is_read(upload):
     shown = preview(upload({"a.xlsx": data.getvalue()}), Choices()).table
     assert (shown.sheets, shown.sheet) == (["About", "Answers"], "Answers")
     assert shown.rows == [[SPACE], [BREAD]]
+
+
+def test_typed_topics_may_mix_paths_indentation_and_descriptions():
+    typed = "Staff\n\tNurses\nFood>Meals: Hot > cold\n  Lunch\n\nStaff > Doctors: GPs too\nParking"
+    tree = read_text(as_outline(typed))
+    assert {tree.path[id]: tree[id].description for id in tree.ids} == {
+        "Food": "",
+        "Food > Meals": "Hot > cold",
+        "Food > Meals > Lunch": "",
+        "Parking": "",
+        "Staff": "",
+        "Staff > Doctors": "GPs too",
+        "Staff > Nurses": "",
+    }
 
 
 def test_an_updated_upload_keeps_its_documents_and_corrections(ws, upload):

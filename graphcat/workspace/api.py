@@ -267,11 +267,12 @@ class Workspace:
     ) -> Taxonomy:
         """Reads typed text or an uploaded file in the workspace's language, and stores nothing."""
         from graphcat.taxonomy.reading import read_taxonomy, read_text
+        from graphcat.taxonomy.typed import as_outline
 
         known = marker.marker_of(self._open())
         code = known.language or known.detected or "en"
         if isinstance(given, str):
-            return read_text(given, "txt", code, layout)
+            return read_text(as_outline(given), "txt", code, layout)
         return read_taxonomy(given.only_file(encoding), None, code, layout)
 
     def taxonomies(self) -> list[TaxonomyRecord]:

@@ -70,7 +70,7 @@ export function documentsCard(entry, files, owner) {
       ...Object.fromEntries(["id", "title"].filter((role) => names.includes(given[role])).map((role) => [role, undefined])),
     });
     const free = table.columns.filter((name) => !texts.includes(name));
-    const one = (label, role) => choice(label, free, given[role] ?? having(role)[0], (name) => set({ [role]: name }), having(role).length ? "Automatic" : "None");
+    const one = (label, role) => choice(label, free, given[role] ?? having(role)[0], (name) => set({ [role]: name }), having(role).length || !Object.keys(roles).length ? "Automatic" : "None");
     return [
       ticks("Which columns hold the text to tag?", table.columns, texts, (names) => setTexts(names, areApart && names.length > 1)),
       texts.length > 1 && tick("These are separate questions: tag each answer on its own", areApart, (on) => setTexts(texts, on)),
@@ -86,7 +86,7 @@ export function documentsCard(entry, files, owner) {
     return [
       hasHeader && headerChoice(given.header_row, table?.header_row, (header_row) => set({ ...NO_ROLES, header_row })),
       (!table || table.encoding || given.encoding || asks.includes("encoding")) &&
-        encodingChoice(given.encoding, table?.encoding, (encoding) => set({ ...NO_ROLES, encoding })),
+        encodingChoice(given.encoding, !asks.includes("encoding") && table?.encoding, (encoding) => set({ ...NO_ROLES, encoding })),
     ].filter(Boolean);
   }
 
@@ -95,7 +95,7 @@ export function documentsCard(entry, files, owner) {
     const lists = [...table.lists, [".", "The whole file, as one document"]];
     return [
       (table.sheets.length > 1 || asks.includes("sheet")) &&
-        ticks("Which sheets hold the documents?", table.sheets, given.sheets?.length ? given.sheets : sheets,
+        ticks("Which sheets hold the documents?", table.sheets, given.sheets?.length ? given.sheets : sheets.length || !table.columns.length ? sheets : [table.sheet],
           (names) => set({ ...NO_ROLES, header_row: undefined, sheets: names })),
       (table.lists.length > 1 || given.records || asks.includes("records")) &&
         h("div.fields", choice("Where are the documents?", lists, given.records, (records) => set({ ...NO_ROLES, records }), asks.includes("records") ? "Choose…" : "Automatic")),

@@ -5,6 +5,11 @@ import { counted, fill, h, number } from "./dom.js";
 import { stepsOf } from "./jobs.js";
 import { problemList } from "./start-controls.js";
 
+const STEPS = {
+  Embedding: "Reading for meaning",
+  "Embedding category names": "Reading the topics",
+  "Storing category profiles": "Storing what was learnt",
+};
 const ANSWERS = {
   keep_both: ["Keep both", "The new documents get the file's name before their ids."],
   edited: ["They are the same documents, edited", "The texts are updated, and corrections are kept."],
@@ -28,6 +33,7 @@ export async function watch(root, id, signal) {
     if (job.state === "done" || job.state === "failed") return job;
     if (drawn === JSON.stringify(job)) continue;
     drawn = JSON.stringify(job);
+    job.steps.forEach((step) => (step.label = STEPS[step.label] ?? step.label));
     const running = job.steps.map(({ label }) => label);
     running.forEach((label) => seen.add(label));
     fill(done, [...seen].filter((label) => !running.includes(label)).map((label) => h("li", label)));

@@ -6,6 +6,7 @@ import { choice, encodingChoice, headerChoice, redraw, tick, ticks } from "./sta
 import { chooser, discard, send } from "./start-files.js";
 
 const EXAMPLE = "Waiting times\nStaff\n  Doctors\n  Reception: booking and phone calls\nParking";
+const TICKED = ["level-column", "by-code", "flat"];
 const PAUSE = 250; // milliseconds without typing, before the text is read
 
 /** `entry` is what a reload keeps: {text, file: {id, label}, layout}. */
@@ -22,6 +23,7 @@ export function topicsEditor(entry, changed) {
   const [chosen, questions, tree] = [h("div.stack"), h("div.stack"), h("div.understood.stack.tight")];
   const editor = { element: h("div.sides", h("div.stack", typing, chosen, questions), tree), state: "empty", take, use };
   let asking = new AbortController();
+  let isOpen = false;
   let asked = []; // a control stays once it has been answered
 
   function become(state) {
@@ -62,7 +64,7 @@ export function topicsEditor(entry, changed) {
       h("button.quiet", { type: "button", "aria-label": `Remove ${entry.file.label}`, onclick: () => use(undefined) }, "Remove")));
     if (!entry.file && !entry.text.trim()) {
       fill(questions);
-      fill(tree, h("p.muted", "The topics appear here as graphcat understands them. Names are enough: it needs no examples."));
+      fill(tree, h("p.muted", "The topics appear here as graphcat understands them. Their names are enough."));
       return become("empty");
     }
     become("busy");
@@ -92,11 +94,13 @@ export function topicsEditor(entry, changed) {
       (wants("encoding") || table?.encoding) && encodingChoice(given.encoding, table?.encoding, (encoding) => set({ encoding })),
     ].filter(Boolean);
     return [
-      fields.length > 0 && h("div.fields", fields),
       (asked.includes("level-column") || given.level_columns) &&
         ticks("Which columns are levels?", columns, given.level_columns ?? [], (level_columns) => set({ level_columns, flat: undefined })),
       wants("by_code") && tick("A code lies below the codes that it starts with", given.by_code, (by_code) => set({ by_code, flat: undefined })),
       wants("flat") && tick("There are no subtopics", given.flat, (flat) => set({ flat, by_code: undefined, level_columns: undefined, parent_column: undefined, depth_column: undefined })),
+      fields.length > 0 &&
+        h("details", { open: isOpen || asked.some((flag) => !TICKED.includes(flag)), ontoggle: ({ target }) => (isOpen = target.open) },
+          h("summary", "How it is read"), h("div.fields", fields)),
     ];
   }
 
@@ -113,12 +117,10 @@ function treeOf({ categories, first, notes }) {
     lists.length = Math.min(lists.length, level);
     lists.at(-1).append(h("li", h("bdi", name), description && h("bdi.muted.small", description)));
   }
-  const undescribed = first.find(({ name }) => name.includes(": "));
   return [
     h("h3", { role: "status" }, counted(categories, "topic")),
     h("div.tree", { tabindex: 0, role: "region", "aria-label": "The topics as understood" }, lists[0],
       categories > first.length && h("p.muted", `and ${number(categories - first.length)} more`)),
-    undescribed && h("p.muted.small", `“${undescribed.name}” is read as one name. A description begins with a small letter.`),
     notes.map((note) => h("p.muted.small", note)),
   ];
 }

@@ -136,6 +136,7 @@ function showForm(area, failed) {
     const earlier = draft.consent?.list === JSON.stringify(list) ? draft.consent.given : {};
     draft.consent = { list: JSON.stringify(list), given: { ...earlier, ...consent } };
     go.disabled = true;
+    fill(trouble);
     try {
       draft.job = (await post("/start", {
         documents: draft.uploads.map(({ id, columns, clash }) => ({ upload: id, columns, clash })),
@@ -161,12 +162,12 @@ function showForm(area, failed) {
   const step = (n, title, words, ...content) =>
     h("section.card.stack", h("div.stack.tight", h("h2", isFirst && h("span.count", `${n}`), title), words && h("p.muted", words)), content);
   const topicsStep = step(2, hasTopics ? "Another list of topics" : "Topics",
-    hasTopics && "Every document is tagged with it too, apart from the lists that you have.", topics.element, naming);
+    hasTopics && "Every document is tagged with it too. The lists that you have stay as they are.", topics.element, naming);
   const form = h("div.stack",
     h("div.stack.tight.intro",
       h("h1", isFirst ? "Tag your documents by topic" : "Add data"),
       h("p.muted", isFirst
-        ? "Bring documents and name the topics. graphcat does the rest on this machine, and nothing is sent elsewhere."
+        ? "Bring documents and name the topics. graphcat needs no examples, and sends your texts to no outside service."
         : "Add more documents, another list of topics, or both.")),
     trouble,
     step(1, hasDocuments ? "More documents" : "Documents",
