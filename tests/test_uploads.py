@@ -160,8 +160,7 @@ def test_an_updated_upload_keeps_its_documents_and_corrections(ws, upload):
     ws.put_taxonomy("topics", ["Space", "Food"])
     files = {"t.csv": f'text,by\n"{SPACE}",Ann\n"{BREAD}",Bo\n,Cy\n', "in/a.txt": RIVER}
     ws.ingest_upload(upload(files))
-    for id in stored(ws):
-        ws.correct(id, "Space")
+    ws.correct_many(list(stored(ws)), "Space")
     assert ws.ingest_upload(upload(files)).unchanged == 3
     files = {"t.csv": files["t.csv"] + f'"{TENNIS}",Di\n', "in/a.txt": RIVER + " Help came."}
     done = ws.ingest_upload(upload(files))

@@ -422,6 +422,7 @@ class Workspace:
         from graphcat.workspace.searching import search
 
         return search(self._open(), typed)
+
     def preview_upload(self, upload: Upload, *, columns: Columns = _USUAL) -> Preview:
         """How `ingest_upload` would read the first files."""
         from graphcat.inspection.previews import preview

@@ -12,7 +12,7 @@ const STEPS = {
 };
 const ANSWERS = {
   keep_both: ["Keep both", "The new documents get the file's name before their ids."],
-  edited: ["They are the same documents, edited", "The texts are updated, and corrections are kept."],
+  edited: ["They are edits of the same ones", "The stored texts are overwritten, and their corrections are kept."],
   columns_only: ["Add only the columns", "The stored texts stay as they are."],
   replace: ["Replace the stored documents", "Their texts and corrections are lost."],
 };

@@ -17,6 +17,7 @@ from graphcat.workspace import Workspace
 from graphcat.workspace.uploads import Clash
 
 _SKIPPED = 100  # problems of one upload that are listed
+_LACKING = ("unlearnt", "documents")  # as an earlier job that failed leaves the tags
 _CLASHES = {
     "id-prefix": "keep_both",
     "replace": "replace",
@@ -115,7 +116,7 @@ def _check_topics(workspace: Workspace, topics: Topics, outcome: Outcome) -> Non
 def _tag(workspace: Workspace, added: str | None, has_new: bool, outcome: Outcome) -> None:
     outline = workspace.outline()
     for taxonomy in sorted(outline.taxonomies, key=lambda taxonomy: taxonomy.name != added):
-        if outline.documents and (taxonomy.name == added or has_new or not added):
+        if outline.documents and (taxonomy.name == added or has_new or taxonomy.behind in _LACKING):
             new = taxonomy.name != added and taxonomy.behind not in ("unlearnt", "taxonomy")
             done = workspace.classify(taxonomy.name, new=new, as_before=True)
             outcome.tagged.append(

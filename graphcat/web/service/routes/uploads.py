@@ -47,9 +47,9 @@ class GivenColumns(BaseModel, extra="forbid", strict=True):
     id: Word | None = None
     title: Word | None = None
     text: Words = []
-    questions: Words = Field([], description="Each gives a document of its own.")
-    file: Word | None = Field(None, description="It names other files of the same upload.")
-    only: bool = Field(False, description="The table adds columns to stored documents.")
+    questions: Words = Field(default=[], description="Each gives a document of its own.")
+    file: Word | None = Field(default=None, description="It names other files of the same upload.")
+    only: bool = Field(default=False, description="The table adds columns to stored documents.")
     id_prefix: Word | None = None
     encoding: Word | None = None
     header_row: HeaderRow = None
@@ -159,13 +159,11 @@ def start(service: Served, uploads: Held, given: Start) -> Job:
         starting.Documents(addition.upload, upload, addition.columns.columns(), addition.clash)
         for addition, upload in zip(given.documents, lent, strict=False)
     ]
-    topics = named and starting.Topics(
-        named.name,
-        lent[-1] if named.text is None else named.text,
-        named.layout.layout(),
-        named.layout.encoding,
-        named.replace,
-        named.force,
-    )
+    topics = None
+    if named:
+        source, layout = lent[-1] if named.text is None else named.text, named.layout
+        topics = starting.Topics(
+            named.name, source, layout.layout(), layout.encoding, named.replace, named.force
+        )
     work = partial(starting.start, uploads=documents, topics=topics)
     return service.jobs.start("Adding data", work, give_back)
