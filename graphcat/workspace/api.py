@@ -45,8 +45,8 @@ if TYPE_CHECKING:
     from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
-    from graphcat.overview import Counts
     from graphcat.inspection.previews import Preview
+    from graphcat.overview import Counts
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
