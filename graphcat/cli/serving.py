@@ -1,6 +1,5 @@
 """`graphcat serve`"""
 
-import os
 import signal
 import sys
 import threading
@@ -34,12 +33,14 @@ def serve(
 
     Example: graphcat serve --port 8000
     """
-    # Between two texts, OpenBLAS's threads would spin on the cores that the model needs.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    from threadpoolctl import threadpool_limits
+
     from graphcat.web.service import listening
     from graphcat.web.service.app import create_app
     from graphcat.web.service.guard import Keys
 
+    # A request's matrices are small: waking threads for them costs more than it saves.
+    threadpool_limits(1, "blas")
     keys = Keys(listening.chosen_token())
     with listening.listen(host, port) as listener, _until_stopped():
         workspace.create()

@@ -21,6 +21,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, Literal
 
+import psutil
 from starlette.exceptions import HTTPException
 
 from graphcat.errors import NotFound
@@ -136,6 +137,7 @@ class Jobs:
             if self._is_closed:
                 return outcome
             _start_deaf(process)
+            _lower_priority(process)
             with self._lock:
                 self._process = process
                 if self._is_closed:
@@ -155,6 +157,16 @@ def _start_deaf(process: BaseProcess) -> None:
         resource_tracker.ensure_running()  # which unblocks it, the first time
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     process.start()
+
+
+def _lower_priority(process: BaseProcess) -> None:
+    """Only a little, as an answer waits while the job writes."""
+    with suppress(psutil.Error):
+        job = psutil.Process(process.pid)
+        if sys.platform == "win32":
+            job.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            job.nice(job.nice() + 3)
 
 
 class _SentProgress(Progress):
