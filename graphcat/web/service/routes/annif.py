@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Form, Query, Request
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
+from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 
 from graphcat import __version__, limits
@@ -18,9 +19,18 @@ from graphcat.workspace.asking import Ranking
 
 router = APIRouter(prefix="/v1", tags=["annif"])
 
-_PROJECT = "/projects/{project_id:path}"  # a taxonomy's name may hold a slash
+_PROJECT = "/projects/{project_id:project}"
 _LEARNING_SECONDS = 30  # for which `learn` waits, so that the next suggestion shows its effect
 Text = Annotated[str, Field(max_length=limits.DOCUMENT_CHARACTERS // 2)]
+
+
+class _ProjectId(PathConvertor):
+    """A taxonomy's name may hold a slash."""
+
+    regex = ".+(?<!/suggest)(?<!/suggest-batch)(?<!/learn)"
+
+
+register_url_convertor("project", _ProjectId())
 
 
 class Info(BaseModel):
