@@ -85,7 +85,12 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> Response:
-        return problem(error.status_code, error.detail, error.headers)
+        headers = dict(error.headers or {})
+        if error.status_code == 405:  # the router names only the methods of its first match
+            path = getattr(request.scope.get("route"), "path_format", "")
+            if methods := app.openapi()["paths"].get(path):
+                headers["Allow"] = ", ".join(methods).upper()
+        return problem(error.status_code, error.detail, headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
