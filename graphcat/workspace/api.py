@@ -6,12 +6,13 @@ Most modules are imported where they are used, so that a quick command loads onl
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
 
 from graphcat.documents import Columns, Document
-from graphcat.errors import InputError, WouldLoseWork
+from graphcat.errors import GraphcatError, InputError, WouldLoseWork
 from graphcat.local_neo4j import backup
 from graphcat.local_neo4j.local import Address
 from graphcat.options import GivenOptions, KeywordOptions, Options
@@ -40,9 +41,12 @@ from graphcat.workspace.status import Status, status
 
 if TYPE_CHECKING:
     from graphcat.arguments import Label, Text
+    from graphcat.documents.uploads import Upload
     from graphcat.evaluation.estimates import Estimate
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
+    from graphcat.inspection.previews import Preview
+    from graphcat.overview import Counts
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
@@ -55,6 +59,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.listing import Page
     from graphcat.workspace.ordering import ColumnValues
+    from graphcat.workspace.overview import Names
     from graphcat.workspace.queue import Kind, Queue, Standing, Turn
     from graphcat.workspace.searching import Found
     from graphcat.workspace.showing import Marked, Shown
@@ -62,6 +67,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
     from graphcat.workspace.tree import Branch
+    from graphcat.workspace.uploads import Clash
 
 FilePath = str | Path
 _USUAL = Columns()
@@ -216,7 +222,7 @@ class Workspace:
     def put_taxonomy(
         self,
         name: str,
-        given: str | Sequence[str],
+        given: str | Sequence[str] | Taxonomy,
         *,
         format: str = "txt",
         layout: Layout | None = None,
@@ -255,6 +261,19 @@ class Workspace:
         from graphcat.workspace.tree import tree
 
         return tree(self._open(), taxonomy)
+
+    def read_taxonomy(
+        self, given: str | Upload, *, layout: Layout | None = None, encoding: str | None = None
+    ) -> Taxonomy:
+        """Reads typed text or an uploaded file in the workspace's language, and stores nothing."""
+        from graphcat.taxonomy.reading import read_taxonomy, read_text
+        from graphcat.taxonomy.typed import as_outline
+
+        known = marker.marker_of(self._open())
+        code = known.language or known.detected or "en"
+        if isinstance(given, str):
+            return read_text(as_outline(given), "txt", code, layout)
+        return read_taxonomy(given.only_file(encoding), None, code, layout)
 
     def taxonomies(self) -> list[TaxonomyRecord]:
         return self.status().taxonomies
@@ -403,6 +422,24 @@ class Workspace:
         from graphcat.workspace.searching import search
 
         return search(self._open(), typed)
+
+    def preview_upload(self, upload: Upload, *, columns: Columns = _USUAL) -> Preview:
+        """How `ingest_upload` would read the first files."""
+        from graphcat.inspection.previews import preview
+        from graphcat.workspace.uploads import choices_for
+
+        return preview(upload, choices_for(self._open(), columns, upload.place()))
+
+    def ingest_upload(
+        self, upload: Upload, *, columns: Columns = _USUAL, clash: Clash | None = None
+    ) -> Ingested:
+        """`ingest` for files in a temporary folder, which are known by their names within it."""
+        from graphcat.workspace.collection import Collection
+        from graphcat.workspace.uploads import ingest_upload
+
+        done = ingest_upload(self._connection, upload, columns, clash, self._progress)
+        _ = Collection(self._open(), self._progress).language  # it picks a taxonomy's labels
+        return done
 
     def remove(self, *ids: str) -> None:
         from graphcat.workspace.ingest import remove
@@ -688,17 +725,26 @@ class Workspace:
         db = self._open()
         return checks.estimate(db, taxonomies.choose(db, taxonomy).name)
 
-    def quotes(self, category: str, limit: int = 5, *, taxonomy: str | None = None) -> list[Quote]:
+    def quotes(
+        self,
+        category: str,
+        limit: int = 5,
+        *,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> list[Quote]:
         """Whole, varied sentences that show a category best."""
         from graphcat.embedding.encoder import Encoder
         from graphcat.embedding.models import default_model
-        from graphcat.workspace.asking import quotes
+        from graphcat.workspace.portraits import quotes
 
-        db, chosen = self._with(taxonomy)
+        found = self._snapshot(taxonomy)
+        db, chosen = found.db, found.taxonomy
         id, known = chosen.find(category), marker.marker_of(db)
         usual = default_model(Language(chosen.language, known.mixed and not known.language))
         model = taxonomies.choose(db, chosen.name).options.model or usual
-        return quotes(db, chosen, id, limit, Encoder(model, chosen.language, self._progress))
+        encoder = self._taggers.loaded(Encoder(model, chosen.language, self._progress))
+        return quotes(found, where, id, limit, encoder)
 
     def export(
         self, *, where: Sequence[str] = (), taxonomy: str | None = None
@@ -790,19 +836,58 @@ class Workspace:
 
         return evaluate(*self._with(taxonomy), gold, label_column, columns, where)
 
+    def _snapshot(self, taxonomy: str | None) -> Snapshot:
+        from graphcat.workspace.snapshot import snapshot
+
+        return snapshot(*self._with(taxonomy))
+
+    def counts(
+        self, *, by: Names = (), where: Sequence[str] = (), taxonomy: str | None = None
+    ) -> Counts:
+        """Each category's documents, in all and split `by` these columns."""
+        from graphcat.workspace.overview import count
+
+        return count(self._snapshot(taxonomy), where, by)
+
     def report(
         self,
         *,
         evaluation: Evaluation | None = None,
-        by: str | None = None,
+        by: Names = (),
         where: Sequence[str] = (),
         taxonomy: str | None = None,
     ) -> str:
         """One self-contained HTML page."""
-        from graphcat.web.report.page import render
-        from graphcat.workspace.results import summarise
+        from graphcat.workspace.overview import report
 
-        return render(summarise(*self._with(taxonomy), by, where), evaluation)
+        return report(self._snapshot(taxonomy), where, by, evaluation)
+
+    def overview(
+        self,
+        *,
+        by: Names = (),
+        where: Sequence[str] = (),
+        under: str | None = None,
+        taxonomy: str | None = None,
+    ) -> str:
+        """The report's body as the service's page shows it, with charts `under` a category."""
+        from graphcat.workspace.overview import fragment
+
+        return fragment(self._snapshot(taxonomy), where, by, under)
+
+    def portrait(
+        self, category: str | None, *, where: Sequence[str] = (), taxonomy: str | None = None
+    ) -> str:
+        """The keywords and examples that the page shows for a category, or for the untagged."""
+        from graphcat.workspace.overview import portrait
+
+        return portrait(self._snapshot(taxonomy), where, category)
+
+    def warm_overview(self) -> None:
+        """Read now what the first overview of each taxonomy would wait for."""
+        with suppress(GraphcatError):  # whoever asks for it is told
+            for name in taxonomies.listed(self._open()):
+                self.overview(taxonomy=name)
 
     def status(self, *, folders: bool = True) -> Status:
         return status(self._open(), folders=folders)

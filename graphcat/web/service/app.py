@@ -21,10 +21,13 @@ from graphcat.web.service.routes import (
     corrections,
     documents,
     exports,
+    overview,
+    previews,
     review,
     status,
     tagging,
     taxonomies,
+    uploads,
 )
 from graphcat.web.service.state import Service
 from graphcat.workspace import Workspace
@@ -58,6 +61,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.add_middleware(Guard, keys=Keys(keys) if isinstance(keys, str) else keys, hosts=hosts)
     describe(app)
     handle_failures(app)
+    app.include_router(overview.router)
     app.include_router(status.router)
     app.include_router(corrections.router)
     app.include_router(documents.router)
@@ -67,6 +71,8 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(taxonomies.router)
     app.include_router(categories.router)
     app.include_router(annif.router)
+    app.include_router(uploads.router)
+    app.include_router(previews.router)
     app.mount("/page", StaticFiles(directory=_PAGE))
 
     @app.get("/", include_in_schema=False)

@@ -21,10 +21,12 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, Literal
 
+import psutil
 from starlette.exceptions import HTTPException
 
 from graphcat.errors import NotFound
 from graphcat.progress import Advance, Progress
+from graphcat.web.service.advice import without_flags
 from graphcat.web.service.problems import explained, for_clients
 from graphcat.workspace import Workspace
 
@@ -59,6 +61,14 @@ class Job:
     @property
     def has_ended(self) -> bool:
         return self.state in ("done", "failed")
+
+
+class Unfinished(Exception):
+    """A job's failure, with a `result` that tells how far it had come."""
+
+    def __init__(self, detail: str, status: int, result: Any) -> None:
+        super().__init__(detail)
+        self.status, self.result = status, result
 
 
 class Jobs:
@@ -127,6 +137,7 @@ class Jobs:
             if self._is_closed:
                 return outcome
             _start_deaf(process)
+            _lower_priority(process)
             with self._lock:
                 self._process = process
                 if self._is_closed:
@@ -148,6 +159,16 @@ def _start_deaf(process: BaseProcess) -> None:
     process.start()
 
 
+def _lower_priority(process: BaseProcess) -> None:
+    """Only a little, as an answer waits while the job writes."""
+    with suppress(psutil.Error):
+        job = psutil.Process(process.pid)
+        if sys.platform == "win32":
+            job.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            job.nice(job.nice() + 3)
+
+
 class _SentProgress(Progress):
     def __init__(self, news: Connection) -> None:
         self._news, self._lock = news, threading.Lock()  # steps run side by side
@@ -159,8 +180,9 @@ class _SentProgress(Progress):
             self._news.send({"steps": list(self._steps.values())} | changes)
 
     def note(self, message: str) -> None:
-        self._notes = [*self._notes[1 - _NOTES :], for_clients(message)]
-        self.send(notes=self._notes)
+        if message := without_flags(message):
+            self._notes = [*self._notes[1 - _NOTES :], for_clients(message)]
+            self.send(notes=self._notes)
 
     @contextmanager
     def step(self, label: str, total: int | None = None) -> Iterator[Advance]:
@@ -190,6 +212,8 @@ def _work(opener: Opener, work: Work, news: Connection) -> None:
             progress.send(result=work(workspace), error=None, status=None)
     except BrokenPipeError:
         pass  # the service has gone
+    except Unfinished as error:
+        progress.send(result=error.result, error=str(error), status=error.status)
     except Exception as error:
         status, detail = explained(error)
         progress.send(error=detail, status=status)
