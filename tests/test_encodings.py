@@ -104,3 +104,8 @@ def test_run_leaves_a_utf8_taxonomy_out_of_the_named_encoding(ws):
         write("t.txt", "Дверь\nОкно\n"), table, columns=Columns(encoding="cp1251"), method="flat"
     )
     assert {category["path"] for category in ws.categories()} == {"Дверь", "Окно"}
+
+
+def test_a_euro_sign_is_read_far_below_many_other_accents():
+    table = "1,Le déjeuner à l'hôtel était très décevant.\n" * 6000 + "2,5 € d’avance"
+    assert both_ways(table.encode("cp1252")) == table

@@ -90,7 +90,7 @@ def epub(**more):
 
 
 def compound(streams):
-    """A compound file of up to seven short streams: sectors 0 and 1 allocate, 2 and 3 list."""
+    """A small compound file, where a dict is a folder: sectors 0 and 1 allocate, 2 to 4 list."""
     end, free = 0xFFFFFFFE, 0xFFFFFFFF
 
     def entry(name, kind, right, child, start, size):
@@ -103,16 +103,21 @@ def compound(streams):
         return struct.pack(f"<{len(links)}I", *links).ljust(512, b"\xff")
 
     entries, links, small = b"", [], b""
-    for number, (name, data) in enumerate(streams.items(), 1):
-        right = number + 1 if number < len(streams) else free
+    queue = [(name, data, name == list(streams)[-1]) for name, data in streams.items()]
+    for number, (name, data, is_last) in enumerate(queue, 1):
+        right = free if is_last else number + 1
+        if isinstance(data, dict):
+            entries += entry(name, 1, right, len(queue) + 1, 0, 0)
+            queue += [(key, item, key == list(data)[-1]) for key, item in data.items()]
+            continue
         entries += entry(name, 2, right, free, len(links), len(data))
         links += [*range(len(links) + 1, len(links) - (-len(data) // 64)), end]
         small = (small + data).ljust(64 * len(links), b"\0")
-    directory = (entry("Root Entry", 5, free, 1, 4, len(small)) + entries).ljust(1024, b"\0")
+    directory = (entry("Root Entry", 5, free, 1, 5, len(small)) + entries).ljust(1536, b"\0")
     header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
         "<16x5H6x10I", 62, 3, 0xFFFE, 9, 6, 0, 1, 2, 0, 4096, 1, 1, end, 0, 0
     )
-    sectors = table([0xFFFFFFFD, end, 3, end, 5, 6, 7, end])
+    sectors = table([0xFFFFFFFD, end, 3, 4, end, 6, 7, 8, end])
     return (
         header.ljust(512, b"\xff") + sectors + table(links) + directory + small.ljust(2048, b"\0")
     )

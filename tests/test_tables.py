@@ -77,7 +77,6 @@ def test_columns_show_how_they_relate():
     ids, parents = Profile("", ["1", "2", "3"]), Profile("", ["", "1.0", "1"])
     assert (parents.refers_to(ids), ids.refers_to(ids)) == (1, 0)
     assert ids.determines(parents) and not Profile("", ["a", "a", "b"]).determines(ids)
-    assert Profile("", ["1", "1.1", "10", "10.1"]).prefixes == {"1.1": "1", "10.1": "10"}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphcat.cli.summaries import show_tree, size_of
-from graphcat.cli.terminal import safe, show
+from graphcat.cli.terminal import show
 from graphcat.files.output import as_text
 from graphcat.progress import counted
 
@@ -119,7 +119,7 @@ def _table(rows: Sequence[Sequence[str]]) -> None:
 
 def _show_document(document: Document) -> None:
     show(f"  [{_cut(document.id, 60)}] {_cut(document.title, _width() - 20)}".rstrip())
-    text = " ".join(safe(document.text[:2000]).split())
+    text = " ".join(document.text[:2000].split())
     for line in textwrap.wrap(text, _width() - 6, max_lines=_TEXT_LINES, placeholder=" …"):
         show(f"      {line}")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from graphcat.documents.archives import is_present
 from graphcat.documents.record import Columns
 from graphcat.files.delimited import Row
+from graphcat.files.encoding import known_encoding
 from graphcat.files.tables import column_key
 
 _REMEMBERED = 200  # tables
@@ -25,6 +26,8 @@ class Choices:
     given: Columns = field(default_factory=Columns)
     earlier: list[_Choice] = field(default_factory=list)  # the latest first
     text_columns: set[str] = field(default_factory=set)  # keys of those that have given texts
+    # By file, the options that it takes to read it at all: `encoding` and `records`.
+    openings: dict[str, dict[str, str]] = field(default_factory=dict)
     reset: bool = False
     base: Path = Path()  # the folder that files are named from
     replacing: bool = False  # the ids are meant to be those of stored documents
@@ -33,12 +36,34 @@ class Choices:
 
     @classmethod
     def load(cls, given: Columns, saved: str | None) -> "Choices":
-        tables, text_columns = json.loads(saved or "[[], []]")
+        tables, text_columns, *openings = json.loads(saved or "[[], []]")
         earlier = [_Choice(t["file"], t["shape"], Columns(**t["columns"])) for t in tables]
-        return cls(given, earlier, set(text_columns))
+        return cls(given, earlier, set(text_columns), *openings)
 
     def saved(self) -> str:
-        return json.dumps([list(map(asdict, self.earlier)), sorted(self.text_columns)])
+        tables = list(map(asdict, self.earlier))
+        return json.dumps([tables, sorted(self.text_columns), self.openings])
+
+    def recall(self, files: Sequence[str]) -> dict[str, dict[str, str]]:
+        """For each file, the earlier options that hold again. Those given now are remembered."""
+        encoding = self.given.encoding and known_encoding(self.given.encoding)
+        given = {"encoding": encoding, "records": self.given.records}
+        stated = {name: value for name, value in given.items() if value}
+        by_name = {Path(file).name: file for file in self.openings}
+        recalled = {}
+        for file in files if stated or by_name else ():
+            old = by_name.get(Path(file).name)
+            known = (
+                old if old and file not in self.openings and self._has_moved(old, file) else file
+            )
+            before = self.openings.pop(known, {})
+            kept = {} if self.reset else {n: v for n, v in before.items() if n not in stated}
+            if kept or stated:
+                self.openings[file], recalled[file] = kept | stated, kept
+        return recalled
+
+    def records(self, file: str) -> str | None:
+        return self.given.records or self.openings.get(file, {}).get("records")
 
     @property
     def headings(self) -> set[str]:

@@ -10,7 +10,7 @@ from graphcat.documents.headings import ID, TEXT, TITLE, Groups
 from graphcat.documents.prose import find_text, find_title, holds_words, open_questions
 from graphcat.documents.record import Columns
 from graphcat.files.file import File, one_line, tidy
-from graphcat.files.profiles import Profile, profile_columns
+from graphcat.files.profiles import Profile, kind_of, profile_columns, word_count
 from graphcat.files.tables import column_key, named
 from graphcat.progress import some
 
@@ -39,7 +39,7 @@ class Roles:
         return {self.id, self.title, *self.text, *self.questions}
 
     def content(self, record: dict[str, Any]) -> tuple[str, str]:
-        texts = filter(None, (cell_text(record.get(column)) for column in self.text))
+        texts = filter(None, (running_text(record.get(column)) for column in self.text))
         return one_line(cell_text(record.get(self.title or ""))), "\n\n".join(texts)
 
 
@@ -50,6 +50,33 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else tidy(str(value))
+
+
+def running_text(value: Any, left_out: dict[str, None] | None = None) -> str:
+    """A cell's text, less the fields that only describe it, such as a message's role or time.
+
+    The names of those fields are added to `left_out`.
+    """
+    if isinstance(value, dict):
+        own = [key for key, item in value.items() if _is_wording(key, item)]
+        own = own if any(cell_text(value[key]) for key in own) else list(value)
+        if left_out is not None:
+            left_out |= {key: None for key, item in value.items() if item and key not in own}
+        value = [value[key] for key in own]
+    if isinstance(value, list):
+        return "\n".join(filter(None, (running_text(item, left_out) for item in value)))
+    return cell_text(value)
+
+
+def _is_wording(key: str, value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(_is_wording(*item) for item in value.items())
+    if isinstance(value, list):
+        return any(_is_wording(key, item) for item in value)
+    if not isinstance(value, str):
+        return False
+    is_phrase = word_count(value) > 1 and kind_of(value) in ("phrase", "prose")
+    return is_phrase or headings.rank(key, (*TEXT, *TITLE)) is not None
 
 
 def profiles_of(records: Iterable[dict[str, Any]]) -> dict[str, Profile]:
@@ -114,7 +141,7 @@ def id_column(
     free = [profiles[name] for name in columns if name not in given.names]
     likely = [c for c in free if headings.names_an_id(c.name) and _holds_tokens(c)]
     likely += [c for c in free if not headings.is_mentioned(c.name) and _holds_serials(c)]
-    return next((column.name for column in likely if len(free) > 1 and is_key(column)), None)
+    return next((column.name for column in likely if columns[1:] and is_key(column)), None)
 
 
 def _is_no_id(column: Profile) -> bool:

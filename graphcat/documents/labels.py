@@ -21,7 +21,7 @@ from graphcat.files.formulas import unguard
 from graphcat.files.tables import column_key
 from graphcat.taxonomy import Taxonomy
 
-_ACTIONS = ("add", "not", "undo")
+ACTIONS = ("add", "not", "undo")
 _SAMPLE = 300  # rows
 
 
@@ -53,7 +53,7 @@ def read_labels(
         raise InputError(str(items[0])) if items else file.error("it has no rows of labels.")
     chosen = choices.for_table("", names)
     id = roles.id_column(file, names, chosen)
-    required = not optional and not (actions and tables.named(names, _ACTIONS))
+    required = not optional and not (actions and tables.named(names, ACTIONS))
     labels = label_columns(file, records, taxonomy, label_column, [id], required=required)
     rows = None
     with ExitStack() as stack:

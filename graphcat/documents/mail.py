@@ -68,12 +68,17 @@ def parse_message(data: bytes, encoding: str | None = None) -> Content:
     return Content(str(message["subject"] or ""), text, fields)
 
 
+def forwarded(subject: str, text: str) -> str:
+    """An attached message, as a part of the text of the one that carries it."""
+    return f"Forwarded message:\n{subject}\n\n{text}"
+
+
 def _text(part: Any, encoding: str | None) -> str:
     """Pictures may split a body into several parts, and of alternatives one may be empty."""
     kind = part.get_content_type()
     if kind == "message/rfc822" and part.is_multipart():
         inner = part.get_payload(0)
-        return f"Forwarded message:\n{inner['subject'] or ''}\n\n{_text(inner, encoding)}"
+        return forwarded(inner["subject"] or "", _text(inner, encoding))
     if part.is_attachment():
         return ""
     if part.get_content_maintype() == "multipart" and part.is_multipart():

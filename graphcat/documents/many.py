@@ -1,15 +1,17 @@
 """Reads all of the files of one command, in their order."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from graphcat.documents.choices import Choices
+from graphcat.documents.finding import STANDARD_INPUT
 from graphcat.documents.reading import origin_of, read_documents
 from graphcat.documents.record import Document
 from graphcat.documents.record_files import RecordFiles
-from graphcat.files.file import File, Problem
+from graphcat.files.file import File, Problem, Unreadable
 from graphcat.files.tables import JSON_SUFFIXES
 from graphcat.progress import Progress, counted
 
@@ -22,6 +24,7 @@ class _Notes(Progress):
     def __init__(self, progress: Progress) -> None:
         self._progress, self.file = progress, ""
         self._files: dict[str, list[str]] = defaultdict(list)
+        self._guessed: dict[str, list[str]] = defaultdict(list)  # files, by their encoding
         self.step = progress.step  # type: ignore[method-assign]
 
     def note(self, message: str) -> None:
@@ -30,17 +33,57 @@ class _Notes(Progress):
         if len(files) <= _REPEATS:
             self._progress.note(message)
 
+    def was_read(self, file: File) -> None:
+        if file.guessed_encoding:
+            self._guessed[file.guessed_encoding].append(file.name)
+
     def close(self) -> None:
+        if guesses := [f"{name} for {_named(files)}" for name, files in self._guessed.items()]:
+            remedy = "If letters look wrong, give --encoding."
+            self._progress.note(f"Guessed the encoding: {'; '.join(guesses)}. {remedy}")
         for message, files in self._files.items():
             if rest := files[_REPEATS:]:
-                others = f" and {counted(len(rest) - 1, 'file')} like it" * bool(rest[1:])
-                self._progress.note(rest[0] + others + message)
+                self._progress.note(_named(rest) + message)
+
+
+def _named(files: Sequence[str]) -> str:
+    return files[0] + f" and {counted(len(files) - 1, 'file')} like it" * bool(files[1:])
+
+
+def _as_before(
+    files: Sequence[File | Problem], choices: Choices, base: Path, progress: Progress
+) -> Sequence[File | Problem]:
+    """The files, each in the encoding that was given for it before."""
+    if not (choices.openings or choices.given.encoding or choices.given.records):
+        return files
+    origins = {
+        f: origin_of(f, base) for f in files if isinstance(f, File) and f.name != STANDARD_INPUT
+    }
+    recalled = choices.recall(list(origins.values()))
+    used: dict[str, list[str]] = defaultdict(list)
+
+    def reopened(file: File) -> File:
+        options = dict(recalled.get(origins.get(file, ""), {}))
+        with suppress(Unreadable):  # its reader says what is wrong
+            # A file that has since been saved in UTF-8 would be garbled.
+            if "encoding" in options and file.is_unicode and options["encoding"][:3] != "utf":
+                del options["encoding"]
+        if options:
+            flags = (word for name, value in options.items() for word in (f"--{name}", value))
+            used[shlex.join(flags)].append(file.name)
+        return file.in_encoding(options.get("encoding"))
+
+    files = [reopened(file) if isinstance(file, File) else file for file in files]
+    for flags, names in used.items():
+        progress.note(f"{_named(names)}: using {flags}, as before. Forget that with --reset.")
+    return files
 
 
 def read_files(
     files: Sequence[File | Problem], choices: Choices, base: Path, progress: Progress
 ) -> Iterator[tuple[File | None, Document | Problem]]:
     """Each document, blank ones included, and each problem, with its file if it has one."""
+    files = _as_before(files, choices, base, progress)
     with closing(_Notes(progress)) as notes, closing(RecordFiles(choices, notes)) as pooled:
         records = [f for f in files if isinstance(f, File) and f.suffix in JSON_SUFFIXES]
         for record in records if records[1:] else ():
@@ -53,8 +96,10 @@ def read_files(
             notes.file = file.name
             if file in pooled:
                 yield from ((file, item) for item in pooled.documents(file))
+                notes.was_read(file)
             else:
-                yield from ((file, item) for item in read_documents(file, choices, base, notes))
+                items = read_documents(file, choices, base, notes, notes.was_read)
+                yield from ((file, item) for item in items)
 
 
 def read_texts(

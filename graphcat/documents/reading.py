@@ -1,7 +1,7 @@
 """Picks the reader for a file of documents."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,7 +37,11 @@ def nothing_read(paths: Sequence[str | Path], skipped: Sequence[Problem]) -> Inp
 
 
 def read_documents(
-    file: File, choices: Choices, base: Path, progress: Progress = _SILENT
+    file: File,
+    choices: Choices,
+    base: Path,
+    progress: Progress = _SILENT,
+    on_read: Callable[[File], None] = lambda file: None,
 ) -> Iterator[Document | Problem]:
     """A file's documents, blank ones included, and what was skipped."""
     origin, prefix = origin_of(file, base), choices.given.id_prefix
@@ -59,6 +63,7 @@ def read_documents(
                 document.incomplete = True
                 yield Problem(file.name, content.cause)
             yield _checked(document, prefix, file.name)
+        on_read(file)
     except Unreadable as error:
         yield error.problem
 
@@ -106,7 +111,7 @@ def _mailbox(file: File, prefix: str, origin: str) -> Iterator[Document | Proble
     for number, data in enumerate(mailbox_messages(file), 1):
         place = f"{file.name}, message {number}"
         try:
-            mail = parse_message(data)
+            mail = parse_message(data, file.stated_encoding)
         except Exception as error:  # malformed headers raise all sorts in the mail library
             yield Problem(place, f"the message is corrupt ({type(error).__name__}).")
             continue

@@ -86,7 +86,7 @@ class RecordFiles:
             if file.path.stat().st_size > _SMALL:
                 return
             try:
-                self._take(file, origin, self._choices.given.records, is_sure=True)
+                self._take(file, origin, self._choices.records(origin), is_sure=True)
             except OneOrMany:
                 self._take(file, origin, WHOLE, is_sure=False)
 

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from graphcat import limits
 from graphcat.digests import digest
 from graphcat.documents.choices import Choices, as_flags
-from graphcat.documents.columns import cell_text, could_be_text, profiles_of
+from graphcat.documents.columns import cell_text, could_be_text, profiles_of, running_text
 from graphcat.documents.finding import refuse_private
 from graphcat.documents.nested_roles import RoleFinder
 from graphcat.documents.outline import Outline
@@ -161,6 +161,9 @@ class Rows:
         if (flags := as_flags(self._chosen)) != as_flags(self._given):
             yield f"using {shlex.join(flags)}, as before. Forget that with --reset."
         yield from self.table.notes
+        for name in (*roles.text, *roles.questions):
+            if details := self._details(name):
+                yield f"left out of the text in '{name}': {some(details, 20)}."
         others = [column for name, column in self.profiles.items() if name not in roles.taken]
         if kept := [column.name for column in others if column.filled]:
             yield f"kept as properties: {some(kept, 20)}."
@@ -178,6 +181,14 @@ class Rows:
                     f"column '{column}' is kept as text, as '{kind.ambiguous}' can be read in two "
                     "ways. Write dates as 2024-01-31 and numbers as 1234.5."
                 )
+
+    def _details(self, column: str) -> list[str]:
+        """The fields of the objects in a column that are not text."""
+        names: dict[str, None] = {}
+        for item in islice(self._items(), _SAMPLE if self.table.typed else 0):
+            if not isinstance(item, Problem):
+                running_text(item[1].get(column), names)
+        return list(names)
 
     def identified(self) -> Iterator[tuple[str, Record] | Problem]:
         """Each record with its row's id, which is its document's unless there are questions."""
@@ -240,7 +251,7 @@ class Rows:
     def _answer(
         self, row: Document, record: dict[str, Any], question: str, repeats: Counter[str]
     ) -> Document:
-        text = cell_text(record.get(question))
+        text = running_text(record.get(question))
         answer = replace(
             row,
             id=row.id + ANSWER_MARK + question,

@@ -34,7 +34,7 @@ def read_rows(
             lambda key: is_heading(key, stated),
             lambda head: choices.header_row(origin, head),
             choices.sheet_names,
-            records=choices.given.records,
+            records=choices.records(origin),
             stated=stated,
         )
     )

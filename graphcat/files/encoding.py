@@ -12,7 +12,8 @@ _USUAL = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
-    *("iso8859-1", "iso8859-2", "koi8-r", "cp850", "cp866", "mac-roman"),
+    # Not ISO 8859-1, which cp1252 reads too, and which would lose a euro sign beyond the sample.
+    *("iso8859-2", "koi8-r", "cp850", "cp866", "mac-roman"),
 )
 _SAMPLE_BYTES = 100_000
 _DECLARATION = re.compile(rb"\s*<.{0,4000}?(?:charset|encoding)\s*=.{0,100}", re.DOTALL | re.I)
@@ -50,11 +51,15 @@ def _ends(run: re.Match[bytes]) -> bytes:
     return run[0][:16] + run[0][-16 - len(run[0]) % 2 :]
 
 
+def declares_encoding(sample: bytes) -> bool:
+    return bool(_DECLARATION.match(sample))
+
+
 def encoding_of(sample: bytes) -> str:
     """What HTML or XML declares holds, unless the bytes show that it was saved again since."""
     import chardet
 
-    is_declared = bool(_DECLARATION.match(sample))
+    is_declared = declares_encoding(sample)
     name = chardet.detect(
         sample,
         max_bytes=_SAMPLE_BYTES,

@@ -14,7 +14,13 @@ from pathlib import Path
 
 from graphcat import limits
 from graphcat.errors import InputError
-from graphcat.files.encoding import encoding_of, known_encoding, mostly_fits, sample_of
+from graphcat.files.encoding import (
+    declares_encoding,
+    encoding_of,
+    known_encoding,
+    mostly_fits,
+    sample_of,
+)
 from graphcat.text.normal import normalised
 
 _BLOCK = 256_000
@@ -75,6 +81,18 @@ class File:
     def encoding(self) -> str:
         """Python's name for the one encoding of the whole file."""
         return self.stated_encoding or encoding_of(self._sample)
+
+    @property
+    def guessed_encoding(self) -> str | None:
+        """The legacy encoding that the file has been read in, if nothing stated it."""
+        if "encoding" not in vars(self) or self.stated_encoding or self.encoding.startswith("utf"):
+            return None
+        return None if declares_encoding(self._sample) else self.encoding
+
+    @property
+    def is_unicode(self) -> bool:
+        """Whether the bytes show UTF-8, UTF-16 or UTF-32. ASCII alone shows nothing."""
+        return not self._sample.isascii() and encoding_of(self._sample).startswith("utf")
 
     def _refuse_two_encodings(self) -> None:
         """One line of another encoding in UTF-8 would otherwise have the rest garbled."""

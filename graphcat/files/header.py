@@ -171,9 +171,12 @@ def _continues(header: _Evidence, row: _Evidence, columns: Sequence[Profile]) ->
     blank = [at for at in typed if not pairs[at][1] and columns[at].fullness == 1]
     repeated = any(_letters(upper) == _letters(lower) != "" for upper, lower in pairs)
     subdivides = any(lower and not upper for upper, lower in pairs[1:])
+    # A heading may be long too, but the more it reads as an answer, the more gaps it takes.
+    sentence = any(ends_sentence(row.row[1][at]) for at in row.wordy)
     if row.unlike:
-        return len(row.unlike) + repeated + subdivides + bool(blank and not row.wordy) > 1
-    return bool(blank) and (subdivides or (len(blank) > 1 + len(row.like) and not row.wordy))
+        has_gaps = len(blank) > bool(row.wordy) + sentence
+        return len(row.unlike) + repeated + subdivides + has_gaps > 1
+    return bool(blank) and (subdivides or len(blank) > 1 + len(row.like) + sentence)
 
 
 def _letters(cell: str) -> str:

@@ -141,22 +141,6 @@ class Profile:
         pairs = {pair for pair in zip(self.cells, other.cells, strict=True) if all(pair)}
         return len(pairs) == len(dict(pairs))
 
-    @cached_property
-    def prefixes(self) -> dict[str, str]:
-        """For each code that extends another, the longest such: `1.2` for `1.2.3`, `11` for `111`.
-
-        Where the codes have separators, only whole parts count, so `1` is no prefix of `10.1`.
-        """
-        codes = set(self.filled)
-        separated = any(re.search(r"\w\W+\w", code) for code in codes)
-        found = {}
-        for code in self.filled:
-            ends = range(min(len(code), _OPENING) - 1, 0, -1)
-            whole = (e for e in ends if not (separated and code[e - 1 : e + 1].isalnum()))
-            if prefix := next((code[:end] for end in whole if code[:end] in codes), None):
-                found[code] = prefix
-        return found
-
 
 def _is_running_text(cell: str) -> bool:
     """Lists of names or keywords, and citations, are dense with separators and digits."""

@@ -1,7 +1,7 @@
 """Records with named fields, from CSV, TSV, Excel, JSON and JSON Lines."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -76,6 +76,7 @@ def read_tables(
         else:
             table = table_of(grid.file, grid.rows, is_heading, grid.separator, header_row)
         table.sheet, table.hidden = grid.sheet, grid.hidden
+        table.notes += grid.notes
         yield table
 
 
@@ -90,6 +91,7 @@ class _Grid(NamedTuple):
     rows: Iterator[Row | Problem] | None
     sheet: str = ""
     hidden: bool = False
+    notes: Sequence[str] = ()
 
 
 def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
@@ -109,7 +111,9 @@ def _grids(file: File, hidden: Collection[str] | None) -> Iterator[_Grid]:
             )
         )
     elif file.suffix == html_tables.SUFFIX:
-        grids = [_Grid(file, "", html_tables.html_grid(file))]
+        main, others = html_tables.html_grid(file)
+        notes = [f"left out the page's other tables: {quoted_rows(others)}."] if others else []
+        grids = [_Grid(file, "", main, notes=notes)]
     else:
         grids = [_Grid(file, *read_delimited(file))]
     found = False

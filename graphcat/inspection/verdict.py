@@ -18,6 +18,8 @@ def plausible_readings(documents: DocumentsRead, taxonomy: Taxonomy) -> list[str
     """The likelier first."""
     if _share(kind_of(category.name) != "prose" for category in taxonomy.categories.values()) < 0.7:
         return [_DOCUMENTS]
+    if _names_recur(taxonomy):
+        return [_DOCUMENTS]
     is_tree, rows = max(taxonomy.level.values()) > 1, documents.sample
     leaves_out = any(note.startswith("Left out") for note in taxonomy.notes)
     if not rows:
@@ -49,6 +51,12 @@ def plausible_readings(documents: DocumentsRead, taxonomy: Taxonomy) -> list[str
         # Any column of repeated values, such as an author's, can pass for a level above the rows.
         is_likelier = is_tree and (len(taxonomy) <= documents.count or not leaves_out)
     return [_TAXONOMY, _DOCUMENTS] if is_likelier else [_DOCUMENTS, _TAXONOMY]
+
+
+def _names_recur(taxonomy: Taxonomy) -> bool:
+    """Among siblings, as the choices of a closed question do when rows are taken for categories."""
+    distinct = {(c.name, *c.parents) for c in taxonomy.categories.values()}
+    return 2 * len(distinct) < len(taxonomy)
 
 
 def _of_lines(lines: Sequence[str], taxonomy: Taxonomy, is_tree: bool) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphcat.batches import batched
 from graphcat.documents import Document
+from graphcat.documents.record import ANSWER_MARK
 from graphcat.errors import InputError
 from graphcat.progress import some
 from graphcat.store.database import Database, Transaction
@@ -37,6 +38,15 @@ def existing(db: Database, wanted: Iterable[str]) -> dict[str, str]:
     """The text hash of each of these documents that is stored."""
     rows = (row for ids in batched(wanted, 5000) for row in db.read("existing_documents", ids=ids))
     return {row["id"]: row["hash"] for row in rows}
+
+
+def answers_of(db: Database, rows: Iterable[str]) -> dict[str, list[str]]:
+    """For each of these survey rows that has answers, the ids of their documents."""
+    found: dict[str, list[str]] = {}
+    for ids in batched(rows, 5000):
+        for answer in db.read("answers_of_rows", ids=ids, mark=ANSWER_MARK):
+            found.setdefault(answer["row"], []).append(answer["id"])
+    return found
 
 
 def require(db: Database, wanted: Sequence[str]) -> None:

@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from graphcat.documents import Columns
+from graphcat.documents.columns import cell_text
 from graphcat.documents.label_cells import references
-from graphcat.documents.labels import Labelled, read_labels
+from graphcat.documents.labels import ACTIONS, Labelled, read_labels
+from graphcat.documents.record import ANSWER_MARK, QUESTION_PROPERTY
 from graphcat.errors import InputError
 from graphcat.files.file import Problem
+from graphcat.files.tables import column_key
 from graphcat.identity.catalog import Catalog
 from graphcat.identity.pairing import Pairing
 from graphcat.identity.records import Content, Incoming, Sketch, Spool
+from graphcat.progress import some
 from graphcat.store import documents
 from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
@@ -37,7 +41,9 @@ class Labels:
                 self.skipped.append(str(item))
             else:
                 rows.append(item)
-        self.hashes |= documents.existing(db, {row.id for row in rows if row.document})
+        self.hashes |= documents.existing(db, {row.id for row in rows})
+        answers = documents.answers_of(db, {r.id for r in rows if r.id and r.id not in self.hashes})
+        rows = [found for row in rows if (found := self._answer(row, answers.get(row.id, [])))]
         rows = [replace(row, document=None) if row.id in self.hashes else row for row in rows]
         by_text = _by_text(db, [row for row in rows if row.document])
         self.skipped += [
@@ -55,6 +61,23 @@ class Labels:
             f"{r.place}: no document has the id '{r.id}'." for r in rows if r.id not in self.hashes
         ]
         return [row for row in rows if row.id in self.hashes]
+
+    def _answer(self, row: Labelled, answers: list[str]) -> Labelled | None:
+        """A survey row's id stands for its only answer, or for the one that `question` names."""
+        if not answers:
+            return row
+        by_question = {column_key(id.removeprefix(row.id + ANSWER_MARK)): id for id in answers}
+        question = cell_text(row.record.get(QUESTION_PROPERTY))
+        if question and column_key(question) in by_question:
+            return replace(row, id=by_question[column_key(question)], document=None)
+        if not question and len(answers) == 1:
+            return replace(row, id=answers[0], document=None)
+        if question or row.cell not in (None, "", []) or any(map(row.record.get, ACTIONS)):
+            self.skipped.append(
+                f"{row.place}: row '{row.id}' has the answers {some(sorted(answers))}. Give one "
+                f"of those ids, or its question in a column named {QUESTION_PROPERTY}."
+            )
+        return None
 
     def categories(self, place: str, cell: Any) -> list[str]:
         found = []
