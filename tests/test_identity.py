@@ -143,6 +143,13 @@ def test_an_equal_text_in_another_months_table_is_another_document(ws, second):
     assert ws.ingest(second).unchanged == 2
 
 
+def test_tables_with_no_column_in_common_share_no_row(ws):
+    same = "The parcel came late and the box had been opened on its way here"
+    ws.ingest(write("a.csv", f"seen,text\nyes,{same}\nno,Wrong size\nno,No signal\n"))
+    ws.ingest(write("b.csv", f"branch,text\nYork,{same}\nBath,Late again\nHull,Too dear\n"))
+    assert len(stored(ws)) == 6
+
+
 @pytest.mark.parametrize("numbered", [None, "id"])
 def test_sorting_equal_texts_moves_no_correction(ws, numbered):
     rows = [{"text": "No signal", "region": region} for region in ("north", "south", "west")]

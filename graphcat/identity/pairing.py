@@ -68,13 +68,16 @@ class Pairing:
 
         new = {row: cells(content) for row, content in rows.items()}
         old = {slot: cells(content) for slot, content in slots.items()}
-        shared = sorted(set().union(*new.values()) & set().union(*old.values()))
+        ours, theirs = (set[str]().union(*side.values()) for side in (new, old))
+        shared = sorted(ours & theirs)
+        # Tables with no column in common cannot disagree, but nor do they agree.
+        comparable = bool(shared) or not (ours and theirs)
         waiting: dict[tuple[str | None, ...], deque[Slot]] = defaultdict(deque)
         for slot, values in old.items():
             waiting[tuple(map(values.get, shared))].append(slot)
         for row, values in new.items():
             if alike := waiting[tuple(map(values.get, shared))]:
-                self._take(row, alike.popleft(), agrees=True)
+                self._take(row, alike.popleft(), agrees=comparable)
         left, right = [r for r in new if r in self.rows], [s for s in old if s in self.slots]
         if len(left) * len(right) > _COMPARED:
             ranked = list(zip(left, right, strict=False))

@@ -88,8 +88,8 @@ def judge_rewrites(
             prefix = f" --id-prefix {shlex.quote(layout.id_prefix)}" * bool(layout.id_prefix)
             raise IdsTaken(
                 f"{name}: its ids are those of quite different documents from {source[1]}.",
-                f"Keep both with {'another ' * bool(prefix)}--id-prefix, or overwrite them with "
-                f"--replace{prefix}. If they are the same "
+                f"Keep both with {'another ' * bool(prefix)}--id-prefix for this table alone, or "
+                f"overwrite them with --replace{prefix}. If they are the same "
                 "documents, add --edited, or --columns-only to keep their texts.",
                 source[0],
             )
