@@ -22,7 +22,9 @@ export function edits(page, list, done) {
     let effect;
     const content = h("div.topics.stack", body);
     await dialog({ title, action, body: content, submit: async (form) => (effect = await submit(form)) });
-    if (effect) await done(effect.id ?? next, told(effect));
+    if (!effect) return;
+    const isBehind = !effect.tags_stand && page.outline().documents > 0;
+    await done(effect.id ?? next, told(effect) + (isBehind ? " Choose “Update the tags” at the top when you are done." : ""));
   }
 
   /** A dialog whose outcome depends on a second topic, and is asked for as soon as that is picked. */
@@ -35,7 +37,8 @@ export function edits(page, list, done) {
       input.input.value = other.path;
       const mine = (chosen = { other, effect: send(edit, request(other), { dry_run: true }) });
       const content = await mine.effect.then((effect) => outcome(...describe(other, effect)), ({ message }) => h("p.error", message));
-      if (mine === chosen) fill(preview, content), (mine.isShown = true);
+      mine.isShown = true;
+      if (mine === chosen) fill(preview, content);
     }
 
     input.input.addEventListener("input", () => ((chosen = null), fill(preview, outcome(rest.hint))));
@@ -109,14 +112,14 @@ export function edits(page, list, done) {
     hint: "The topic takes its tags, its answers and the topics below it along.",
     choices: [TOP, ...list.topics.filter((other) => !within(other, topic))].filter(({ id }) => id !== topic.parent),
     request: (other) => ({ category: topic.id, parent: other.id }),
-    describe: (other, { path, lost_answers }) => [
-      `It becomes ${quoted(path)}, and keeps its ${counted(topic.documents, "document")} for now. A topic's place helps to match documents, so some may move once you choose “Update the tags”.`,
+    describe: (other, { lost_answers }) => [
+      `It goes ${other.id ? `below ${quoted(other.name)}` : "to the top level"}, with its tags. A topic's place helps to match documents, so some tags may move once you choose “Update the tags”.`,
       other.id && !list.children.has(other.id) && `${quoted(other.name)} becomes a group, and documents are then matched only with the topics in it.`,
       lost_answers
         ? h("strong.danger", `${answersAbout(lost_answers)} chose this topic and ruled out its new place. That ruling is dropped.`)
         : "Your answers stay with the topic.",
     ],
-    told: ({ path }) => `Moved to ${quoted(path)}.`,
+    told: () => `Moved ${quoted(topic.name)}.`,
   });
 
   const merge = (topic) => withOther({
@@ -148,7 +151,7 @@ export function edits(page, list, done) {
           topic.documents
             ? `This tag is taken off ${counted(topic.documents, "document")} at once. The documents stay, and “Update the tags” then finds other topics for them.`
             : "No document has this tag.",
-          lost_answers ? h("strong.danger", `${answersAbout(lost_answers)} name it, and that part of them is lost for good. To keep them, merge the topic instead.`) : "None of your answers is lost."),
+          lost_answers ? h("span.danger", `What you answered about this topic for ${counted(lost_answers, "document")} is lost for good. To keep that, merge the topic instead.`) : "None of your answers is lost."),
         lost_answers > 0 && h("label.row", h("input", { type: "checkbox", required: true }), "Drop these answers"),
       ],
       submit: () => send("remove", { category: topic.id }, { force: lost_answers > 0 }),

@@ -59,15 +59,15 @@ export async function show(root, page) {
           h("h2", h("bdi", topic.name)),
           h("a", { href: documentsLink(topic) }, counted(topic.documents, "document"))),
         h("button.quiet", { "aria-label": "Close", onclick: close }, "✕")),
+      h("div.edits",
+        action("Describe", "describe"), action("Rename", "rename"), action("Add below", "add"),
+        !isAlone && [action("Move", "move"), action("Merge", "merge"), action("Remove", "remove", ".danger")]),
       h("dl",
         fact("Description", topic.description || h("span.muted", "None yet.")),
         fact("Other words for it", chips(topic.synonyms)),
         fact("Examples", topic.examples.length > 0 && h("ul", topic.examples.map((text) => h("li", text)))),
         fact("Matched by its earlier name", topic.matched_as !== topic.name && topic.matched_as),
-        fact("Merged into it", chips(topic.merged))),
-      h("div.edits",
-        action("Describe", "describe"), action("Rename", "rename"), action("Add below", "add"),
-        !isAlone && [action("Move", "move"), action("Merge", "merge"), action("Remove", "remove", ".danger")]));
+        fact("Merged into it", chips(topic.merged))));
   }
 
   function close() {
@@ -85,7 +85,8 @@ export async function show(root, page) {
     list.byId = new Map(topics.map((topic) => [topic.id, topic]));
     list.children = Map.groupBy(topics, (topic) => topic.parent);
     const tops = list.children.get(null).length;
-    fill(size, counted(topics.length, "topic"), tops < topics.length && `, ${number(tops)} of them at the top`, ".");
+    fill(size, counted(topics.length, "topic"), tops < topics.length && `, ${number(tops)} of them at the top`,
+      ". The counts include tags that nobody has checked.");
     tree.draw();
     choose(chosen);
   }
