@@ -110,8 +110,9 @@ def test_what_is_listed_is_what_is_read_exported_and_removed(tagged, served):
     assert {terms(word)[0] for word in marked(why["title"] + why["text"])} == {
         terms(word)[0] for word, _ in tagged.explain(ids[-1]).words
     }
-    sequence = [keyword["name"] for keyword in one["keywords"] if keyword["position"]]
-    assert sequence == next(tagged.keywords(ids[-1]))["sequence"]
+    names, stored = [k["name"] for k in one["keywords"]], next(tagged.keywords(ids[-1]))
+    assert names[: len(stored["sequence"])] == stored["sequence"]
+    assert set(names[len(stored["sequence"]) :]) == set(stored["others"])
 
     table = client.get("/api/export", params=chosen | {"format": "csv", "shape": "original"})
     rows = list(csv.DictReader(io.StringIO(table.content.decode("utf-8-sig"))))
@@ -124,3 +125,8 @@ def test_what_is_listed_is_what_is_read_exported_and_removed(tagged, served):
     assert client.post("/api/documents/remove", json={"ids": ids[1:]}).status_code == 200
     assert client.get("/api/documents/ids", params=chosen).json() == ids[:1]
     assert client.get("/api/documents/one", params={"id": ids[1]}).status_code == 404
+
+
+def test_a_word_can_both_match_and_decide():
+    spans = [(0, 4, "deciding"), (0, 4, "match"), (5, 9, "match")]
+    assert [part["mark"] for part in segments("cars park", spans)] == ["both", None, "match"]

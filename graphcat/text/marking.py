@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from graphcat.text.normal import normalised
 from graphcat.text.words import Analyzer, placed_words
 
-Mark = Literal["match", "deciding"]
+Mark = Literal["match", "deciding", "both"]
 Span = tuple[int, int, Mark]
 
 _SNIPPET, _BEFORE = 240, 60  # characters in all, and before the first match
@@ -38,15 +38,17 @@ def deciding(text: str, terms: Collection[str], analyzer: Analyzer) -> Iterator[
 
 
 def segments(text: str, spans: Iterable[Span]) -> list[Segment]:
-    """They add up to the text. Of two spans that start together, a match is kept."""
-    found, done = list[Segment](), 0
+    """They add up to the text. A deciding word that starts with a match makes that "both"."""
+    found, begun, done = list[Segment](), -1, 0
     for start, end, mark in sorted(spans, key=lambda span: (span[0], span[2] != "match")):
+        if start == begun:
+            found[-1]["mark"] = "both"
         if end <= done:
             continue
         if start > done:
             found.append({"text": text[done:start], "mark": None})
         found.append({"text": text[max(start, done) : end], "mark": mark})
-        done = end
+        begun, done = start, end
     if done < len(text):
         found.append({"text": text[done:], "mark": None})
     return found

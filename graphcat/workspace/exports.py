@@ -136,7 +136,7 @@ class Export:
         hold, ids, names = self._conditions.hold, self._ids, question_names(tables)
         self._counts.ask(names.values())
         with self._progress.step("Exporting") as advance:
-            for row in original_rows(self._db, self._taxonomy.name, tables):
+            for row in original_rows(self._db, self._taxonomy.name, tables, ids):
                 advance(1)
                 met = {q: r for q, r in row.results.items() if ids is None or r.id in ids}
                 for question, result in met.items():

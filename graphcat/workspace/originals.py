@@ -89,9 +89,15 @@ def _questions(documents: Iterable[PlacedDocument], columns: Sequence[str]) -> l
 
 
 def original_rows(
-    db: Database, taxonomy: str, tables: Iterable[OriginalTable]
+    db: Database, taxonomy: str, tables: Iterable[OriginalTable], chosen: set[str] | None = None
 ) -> Iterator[OriginalRow]:
-    waiting = ((table, row) for table in tables for row in table.rows)
+    """A row is not read if it has documents, and none of them is `chosen`."""
+    waiting = (
+        (table, row)
+        for table in tables
+        for row in table.rows
+        if chosen is None or isinstance(row, BlankRow) or any(d.id in chosen for d in row)
+    )
     for batch in batched(waiting, weight=lambda item: sum(d.bytes for d in _documents(item[1]))):
         ids = [d.id for _, row in batch for d in _documents(row)]
         results = {r.id: r for r in tags.results(db, taxonomy, ids, limits.DOCUMENT_CHARACTERS)}

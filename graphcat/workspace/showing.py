@@ -85,7 +85,7 @@ def show(snapshot: Snapshot, id: str) -> Shown:
     if not result:
         raise NotFound(f"The document '{id}' is being changed. Try again.")
     mentions, edges = keywords.network_of(db, id)
-    mentions.sort(key=lambda m: (m.position or len(mentions) + 1, -m.weight, m.name))
+    mentions.sort(key=lambda m: (not m.position, m.position or 0, -m.weight, m.name))
     place = {mention.key: number for number, mention in enumerate(mentions)}
     correction = snapshot.corrections.get(id)
     return Shown(

@@ -106,7 +106,8 @@ export function filters(taxonomy, known, onChange) {
     const onsubmit = (event) => {
       event.preventDefault();
       const given = [...new FormData(event.target)].filter(([, value]) => value);
-      if (given.length) add(...given.map(([sign, value]) => condition(name, sign, value)));
+      const moved = given.filter(([sign, value]) => value !== event.target.elements[sign].defaultValue);
+      if (given.length) add(...(moved.length ? moved : given).map(([sign, value]) => condition(name, sign, value)));
     };
     fill(holder,
       (!isRange || (kind === "number" && distinct <= 30)) &&

@@ -6,7 +6,14 @@ import { marked, pour, tagChips, valueOf } from "./documents-text.js";
 import { fill, h, number, percent } from "./dom.js";
 import { picker } from "./picker.js";
 
+const LONG = 2500; // characters; a longer text scrolls by itself, so that what follows is in reach
+
 const lastName = (path) => path.split(" > ").at(-1);
+
+function showMatch(text) {
+  const match = text?.querySelector(".match");
+  if (match && !text.scrollTop) text.scrollTop = match.getBoundingClientRect().top - text.getBoundingClientRect().top - 80;
+}
 
 export function reader({ page, view, known, changer, open, step, narrow, filter }) {
   let asking, parts;
@@ -63,6 +70,8 @@ export function reader({ page, view, known, changer, open, step, narrow, filter 
     if (parts.written !== one.text || parts.heading !== one.title) {
       [parts.written, parts.heading, parts.marks] = [one.text, one.title, null];
       fill(parts.title, one.title || null);
+      const isLong = parts.text.classList.toggle("long", one.text.length > LONG);
+      if (isLong) Object.assign(parts.text, { tabIndex: 0, role: "region", ariaLabel: "The whole text" });
       pour(parts.text, [{ text: one.text }]);
     }
     const cell = (name, value) => [value].flat().map((item) => valueOf(item).length > 80 || /^\d{4}-\d\d-\d\dT/.test(item)
@@ -80,11 +89,12 @@ export function reader({ page, view, known, changer, open, step, narrow, filter 
 
   function drawReasons(why) {
     const marks = JSON.stringify([why.words, view.q, why.text.length]);
+    const isNewSearch = parts.q !== (parts.q = view.q);
     if (parts.marks !== (parts.marks = marks)) {
       fill(parts.title, marked(why.title));
-      pour(parts.text, why.text);
+      pour(parts.text, why.text).then(() => isNewSearch && showMatch(parts?.text));
     }
-    const has = (kind) => [why.title, why.text].some((segments) => segments.some(({ mark }) => mark === kind));
+    const has = (kind) => [why.title, why.text].some((segments) => segments.some(({ mark }) => mark === kind || mark === "both"));
     const [isDeciding, isMatch] = [has("deciding"), has("match")];
     draw("legend", [isDeciding, isMatch, why.guess], () => [
       isDeciding && [h("mark.deciding", "These words"), ` point to ${lastName(why.guess)}. `],

@@ -6,7 +6,7 @@ const BLOCK = 4000; // characters; a browser lays out only the blocks that are i
 const BLOCKS_A_FRAME = 25;
 
 export const valueOf = (value) => [value].flat().join("; ");
-export const marked = (segments) => segments.map(({ text, mark }) => (mark ? h(`mark.${mark}`, text) : text));
+export const marked = (segments) => segments.map(({ text, mark }) => (mark ? h(mark === "both" ? "mark.match.deciding" : `mark.${mark}`, text) : text));
 
 export function tagChips({ tags, classified, corrected }, ending = () => null) {
   if (!tags.length) return h("span.chip.muted", corrected ? "No topic ✓" : classified ? "No topic" : "Not tagged yet");

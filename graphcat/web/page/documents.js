@@ -48,7 +48,7 @@ export async function show(root, page) {
   function drawOrder() {
     const option = (value, label) => h("option", { value, selected: value === view.sort }, label);
     fill(order,
-      option("", view.q.trim() ? "Best match first" : "In order of id"),
+      option("", view.q.trim() ? "Best match" : "In order of id"),
       option("+graphcat.confidence", "Least sure first"),
       option("-graphcat.confidence", "Surest first"),
       known.columns.map((name) => [option(`+${name}`, `${name}, rising`), option(`-${name}`, `${name}, falling`)]));

@@ -118,7 +118,7 @@ function treeOf({ categories, first, notes }) {
     lists.at(-1).append(h("li", h("bdi", name), description && h("bdi.muted.small", description)));
   }
   return [
-    h("h3", { role: "status" }, counted(categories, "topic")),
+    h("strong", { role: "status" }, counted(categories, "topic")),
     h("div.tree", { tabindex: 0, role: "region", "aria-label": "The topics as understood" }, lists[0],
       categories > first.length && h("p.muted", `and ${number(categories - first.length)} more`)),
     notes.map((note) => h("p.muted.small", note)),
