@@ -14,17 +14,23 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
 from typer.testing import CliRunner
 
 from graphcat import Progress, Workspace
 from graphcat.cli.main import app
-from graphcat.local_neo4j import class_archive
+from graphcat.embedding.onnx_model import OnnxModel
+from graphcat.local_neo4j import class_archive, settings
 from graphcat.local_neo4j.jars import VERSION, fetch_jars
 from graphcat.local_neo4j.local import LocalServer
 from graphcat.store.database import Database
 
 ROOT = Path(__file__).parents[1]
 TOKEN = "a-token-for-tests"
+
+# Two test processes and their servers share the cores, and idle threads of arithmetic spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+threadpool_limits(1, "blas")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -33,6 +39,27 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "shared" if "launched" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+    # The first server to stop leaves the class archive, with which all later ones start sooner.
+    items.sort(
+        key=lambda item: ("launched" not in item.fixturenames, item.path.stem != "test_upgrade")
+    )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remembered_vectors():
+    """Many tests embed the same examples. Each model file really runs once on each of them."""
+    run, known = OnnxModel._run, {}
+
+    def remembered(self, token_ids):
+        network = self._files.network
+        key = network, network.stat().st_mtime_ns, self._files.pooling, tuple(token_ids)
+        if key not in known:
+            known[key] = run(self, token_ids)
+        return known[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OnnxModel, "_run", remembered)
+        yield
 
 
 def docker_runs():
@@ -57,7 +84,14 @@ def own_server(folder):
 @pytest.fixture(scope="session")
 def launched(tmp_path_factory):
     """graphcat's own server, in a path with a space. It starts when it is first needed."""
-    with own_server(tmp_path_factory.mktemp("shared") / "work space") as server:
+    usual = settings.configuration
+    # Emptying the store would have every statement planned again, thousands of times in all.
+    steady = "dbms.cypher.min_replan_interval=24h\n"
+    with (
+        own_server(tmp_path_factory.mktemp("shared") / "work space") as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(settings, "configuration", lambda *a, **k: usual(*a, **k) + steady)
         yield server
 
 

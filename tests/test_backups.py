@@ -54,8 +54,9 @@ def unpacked(dump):
 
 def contents(ws):
     ws.query("CALL db.awaitIndexes()")
-    dates = {"ides", "days"}  # Python cannot hold these, so only TYPED compares them
-    properties = f"[k IN keys(e) WHERE NOT k IN {list(dates)} | [k, e[k]]] AS p"
+    dates = ["ides", "days"]  # Python cannot hold these, so only TYPED compares them
+    revision = ["gc_documents"]  # every `query --write` draws a new one
+    properties = f"[k IN keys(e) WHERE NOT k IN {dates + revision} | [k, e[k]]] AS p"
     rows = ws.query(f"MATCH (e) RETURN labels(e) AS l, {properties}") + ws.query(
         f"MATCH (a)-[e]->(b) RETURN labels(a) AS l, type(e), b = a, {properties}"
     )

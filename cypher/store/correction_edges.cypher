@@ -2,4 +2,4 @@ UNWIND $ids AS id
 MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
 WITH *
 MATCH (d)-[r:ABOUT|NOT_ABOUT|ANSWERED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

@@ -5,4 +5,4 @@ WITH *
 MATCH (c)-[r:TAGGED|GUESS|ABOUT|NOT_ABOUT|ANSWERED|FEATURE|CHILD_OF|TOP {gc_own: true}]-()
 WHERE $all OR r:FEATURE OR r:GUESS OR r.method <> 'user'
 WITH DISTINCT r LIMIT $limit
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

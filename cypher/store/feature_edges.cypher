@@ -2,4 +2,4 @@ UNWIND $ids AS id
 MATCH (c:Category {gc_taxonomy: $taxonomy, id: id}) USING INDEX SEEK c:Category(gc_taxonomy, id)
 WITH *
 MATCH (c)-[r:FEATURE {gc_own: true}]->()
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

@@ -6,4 +6,4 @@ CALL (id) {
   UNION ALL
   MATCH ()-[r:NEAR {gc_own: true, document: id}]->() USING INDEX SEEK r:NEAR(document) RETURN r
 }
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

@@ -5,4 +5,4 @@ CALL (c) {
   UNION ALL
   MATCH (c)<-[r:TOP {gc_own: true}]-() RETURN r
 }
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

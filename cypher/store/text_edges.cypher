@@ -4,4 +4,4 @@ MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
 WITH *
 MATCH (d)-[r:TAGGED|GUESS|ABOUT|NOT_ABOUT|ANSWERED {gc_own: true}]->(c)
 WHERE $all OR r:GUESS OR r.method <> 'user'
-RETURN collect(elementId(r)) AS edges
+RETURN collect(r) AS edges

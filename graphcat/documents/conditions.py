@@ -51,7 +51,7 @@ class ValueTest:
             return value != ""
         if isinstance(value, date):  # by as much as was given: 2024, 2024-03 or 2024-03-01
             start = value.isoformat()[: len(self._wanted)]
-            return bool(self._date) and self._compare(start, self._date)
+            return self._date is not None and self._compare(start, self._date)
         if self._number is not None and (type(value) in (int, float) or self._is_order):
             number = value if type(value) in (int, float) else _number(str(value))
             return number is not None and self._compare(number, self._number)

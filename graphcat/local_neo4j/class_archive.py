@@ -26,10 +26,13 @@ def _archive(jars: Path) -> Path:
     return jars / f"classes-{digest(JAVA_VERSION, files)}.jsa"
 
 
+def options(jars: Path) -> list[str]:
+    archive = _archive(jars)
+    return [f"-XX:SharedArchiveFile={archive}", "-XX:+VerifySharedSpaces"] * archive.exists()
+
+
 def server_options(jars: Path, home: Path) -> list[str]:
-    if (archive := _archive(jars)).exists():
-        return [f"-XX:SharedArchiveFile={archive}", "-XX:+VerifySharedSpaces"]
-    return [f"-XX:DumpLoadedClassList={home / _LIST}"]
+    return options(jars) or [f"-XX:DumpLoadedClassList={home / _LIST}"]
 
 
 def make(jars: Path, home: Path) -> None:

@@ -122,7 +122,7 @@ def admin(jars: Path, home: Path, *arguments: str) -> None:
     listed.write_bytes(" ".join(quoted).encode("ascii"))
     try:
         done = subprocess.run(
-            [*java(jars, home), f"@{listed}"],
+            [*java(jars, home), *class_archive.options(jars), f"@{listed}"],
             cwd=home,
             env=os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
             capture_output=True,

@@ -40,15 +40,18 @@ class Transaction:
         self._transaction = transaction
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        result = self._transaction.run("CYPHER 5\n" + statement(name), parameters)
+        return self._rows(statement(name), parameters)
+
+    def _rows(self, cypher: str, parameters: Row) -> list[Row]:
+        result = self._transaction.run("CYPHER 5\n" + cypher, parameters)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
     def drop(self, name: str, /, **parameters: Any) -> int:
         """Delete the edges that a statement selects, keeping what users have set on them."""
-        if edges := self.run(name, **parameters)[0]["edges"]:
-            self.run("drop_edges", edges=edges, own=OWN_PROPERTIES)
-        return len(edges)
+        # As one statement: given only the edges' ids, a plan from an empty store scans them all.
+        cypher = f"CALL () {{\n{statement(name)}}}\n{statement('drop_edges')}"
+        return int(self._rows(cypher, parameters | {"own": OWN_PROPERTIES})[0]["dropped"])
 
     def revise(self, part: Literal["documents", "tags", "answers"]) -> None:
         """Tell processes that keep a copy of this part of the store that it has changed."""

@@ -55,7 +55,7 @@ def portraits(
         ]
 
     keywords = category_keywords(found, members)
-    drawn = {id: Portrait(keywords[id], *map(examples, ends[id])) for id in members}
+    drawn = {id: Portrait(keywords[id], examples(a), examples(b)) for id, (a, b) in ends.items()}
     if quoted:
         _add_quotes(found, members, drawn)
     return drawn
