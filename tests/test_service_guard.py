@@ -2,7 +2,7 @@
 
 import httpx2
 import pytest
-from conftest import TOKEN, finished
+from conftest import ROOT, TOKEN, finished
 
 from graphcat import limits
 
@@ -67,3 +67,10 @@ def test_a_job_reports_its_result_and_the_outline_follows(ws, served):
     after = client.get("/api/workspace").json()
     assert [found["taxonomies"][0]["behind"] for found in (before, after)] == ["unlearnt", None]
     assert before["revision"] != after["revision"]
+
+
+def test_every_route_is_in_the_manual(served):
+    manual = (ROOT / "docs/api.md").read_text("utf-8")
+    for path in served.client.get("/api/openapi.json").json()["paths"]:
+        last = path.rstrip("/").rpartition("/")[2]
+        assert "{" in last or f"/{last}" in manual, path
