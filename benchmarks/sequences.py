@@ -44,8 +44,8 @@ def keyword_quality(data):
     choices += [KeywordOptions(edge_share=share) for share in (0.3, 0.5, 1.0)]
     names, columns = ["newsgroups", "arxiv", "reuters"], []
     for name in names:
-        task, index = sets.whole(data, name), peers.collection_of(sets.documents(data, name)).index
-        lexicon = Lexicon.of(index, "en")
+        task, source = sets.whole(data, name), peers.collection_of(sets.documents(data, name))
+        index, lexicon = source.index, Lexicon.of(source)
         found = [KeywordExtractor(lexicon, "en", options).sequences(index) for options in choices]
         top = heaviest(tfidf(index.counts, inverse_frequency(index.holding, len(index))), 4)
         found.append(
@@ -126,7 +126,7 @@ def classification(data):
             *means, size = np.mean([score(draw, examples) for draw in draws], axis=0).tolist()
             rows.append([name, *means, round(size)])
 
-    lexicon = Lexicon.of(source.index, "en")
+    lexicon = Lexicon.of(source)
     for variant in VARIANTS:
         extractor = KeywordExtractor(lexicon, "en", KeywordOptions(*variant))
         sequences = list(map(tuple, extractor.sequences(source.index)))

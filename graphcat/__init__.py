@@ -10,6 +10,7 @@ __all__ = [
     "Embedder",
     "GraphcatError",
     "KeywordOptions",
+    "LanguageModel",
     "Layout",
     "Progress",
     "Tag",
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from graphcat.embedding.encoder import Embedder
     from graphcat.errors import GraphcatError
     from graphcat.inspection import inspect
+    from graphcat.llm import LanguageModel
     from graphcat.options import KeywordOptions
     from graphcat.progress import Progress
     from graphcat.tagger import Tagger
@@ -40,6 +42,7 @@ _MODULES = {
     "Embedder": "embedding.encoder",
     "GraphcatError": "errors",
     "KeywordOptions": "options",
+    "LanguageModel": "llm",
     "Layout": "taxonomy.layout",
     "Progress": "progress",
     "Tag": "decision",

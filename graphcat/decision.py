@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from graphcat.model_answers import METHOD_PREFIX
 from graphcat.taxonomy import Taxonomy
 
 UNSURE = 0.3  # a guess under this gives way to its parent; higher gives up more right guesses
@@ -38,6 +39,11 @@ class Decision:
     reason: str = ""  # why the tags are not simply the guess
     alternatives: list[str] = field(default_factory=list)  # the next likeliest categories
     chances: Mapping[str, float] = field(default_factory=dict)  # if the method gives them
+    model: str = ""  # the language model whose answer this is, if any
+
+    def method(self, own: str) -> str:
+        """What its tags are said to come from."""
+        return METHOD_PREFIX + self.model if self.model else own
 
 
 def rolled_up(chances: Mapping[str, float], taxonomy: Taxonomy) -> dict[str, float]:

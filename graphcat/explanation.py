@@ -31,10 +31,11 @@ class Explanation:
     words: list[Scored]
     parts: dict[str, float]  # what each kind of evidence adds to the lead over the runner-up
     passage: str
-    # Only a workspace has these two: stored documents, as id, title, first tag and similarity;
-    # and the pages that the guess's profile was learnt from.
+    # Only a workspace has these three: stored documents, as id, title, first tag and similarity;
+    # the pages that the guess's profile was learnt from; and who decided.
     similar: list[tuple[str, str, str, float]] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
+    decided_by: str | None = None
 
 
 def explanation_of(
@@ -59,7 +60,7 @@ def explanation_of(
         document.title,
         model.method_name,
         [
-            (taxonomy.path[id], round(sure, 4), model.method_name)
+            (taxonomy.path[id], round(sure, 4), decision.method(model.method_name))
             for id, sure in decision.tags.items()
         ],
         taxonomy.path[guess] if guess else None,

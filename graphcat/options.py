@@ -13,6 +13,7 @@ from graphcat.errors import InputError
 
 METHODS = ("adaptive", "flat", "levelwise", "sequence")
 MODEL_VERSION = 4  # of what is learnt; an older model is learnt again
+ASK_LIMIT = 200  # documents that a language model is sent, unless the user says otherwise
 REMEMBERED = ("model", "source", "exclude")  # these stay until they are given again, or reset
 REMOTE_SOURCE = re.compile(
     r"(mediawiki|wikipedia|searxng|searx|opensearch|elasticsearch)[:=+ ](.*)", re.IGNORECASE

@@ -19,7 +19,7 @@ class Progress:
 
 def counted(number: int, noun: str) -> str:
     if number != 1:
-        noun = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+        noun = noun[:-1] + "ies" if noun.endswith(("ry", "ly")) else noun + "s"
     return f"{number:,} {noun}"
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from typing_extensions import TypedDict  # before Python 3.12, pydantic takes no other
 
-from graphcat.corrections import StoredTag
+from graphcat.corrections import USER, StoredTag
+from graphcat.model_answers import METHOD_PREFIX
 from graphcat.taxonomy import Taxonomy
 
 Cells = dict[str, Any]  # one row of a table whose columns are the user's
@@ -28,6 +29,7 @@ class DocumentRecord(TypedDict):
     guess: str | None
     tags: list[TagRecord]
     keywords: list[str]
+    decided_by: str | None
 
 
 class CategoryReference(TypedDict):
@@ -41,6 +43,13 @@ class CorrectionRecord(TypedDict):
     not_about: list[CategoryReference]
     only: bool  # `about` replaces the computed tags, instead of adding to them
     none: bool  # no category fits
+
+
+class ModelAnswerRecord(TypedDict):
+    id: str  # the document's
+    model: str
+    categories: list[str]  # paths; none where none fits, or where the reply was no answer
+    failure: str | None  # why it was no answer
 
 
 class KeywordRecord(TypedDict):
@@ -96,6 +105,18 @@ class Result:
     guess: str | None
     tags: list[StoredTag]
     keywords: list[str]
+    is_refused: bool = False  # it has no tag, and a person has ruled categories out
+    declined_by: str | None = None  # it has no tag, and this language model found that none fits
+
+    @property
+    def decided_by(self) -> str | None:
+        """Who gave the first tag, or left it without: "person", "llm:NAME" or "graphcat"."""
+        method = self.tags[0].method if self.tags else ""
+        if method == USER or self.is_refused:
+            return "person"
+        if self.declined_by and self.scored:
+            return METHOD_PREFIX + self.declined_by
+        return method if method.startswith(METHOD_PREFIX) else "graphcat" if self.scored else None
 
     @property
     def confidences(self) -> dict[str, float]:
@@ -118,20 +139,27 @@ def record_of(result: Result, taxonomy: Taxonomy) -> DocumentRecord:
             for tag in result.tags
         ],
         "keywords": result.keywords,
+        "decided_by": result.decided_by,
     }
 
 
-def flat_columns(columns: Sequence[str], *, long: bool) -> list[str]:
-    ours = _LONG if long else _WIDE
+def _ours(long: bool, deciders: bool) -> list[str]:
+    return [*(_LONG if long else _WIDE), *["decided_by"] * deciders]
+
+
+def flat_columns(columns: Sequence[str], *, long: bool, deciders: bool = False) -> list[str]:
+    ours = _ours(long, deciders)
     return ["id", "title", *(f"column_{c}" if c in ours else c for c in columns), *ours]
 
 
 def flat_rows(
-    records: Iterable[DocumentRecord], columns: Sequence[str], *, long: bool
+    records: Iterable[DocumentRecord], columns: Sequence[str], *, long: bool, deciders: bool = False
 ) -> Iterator[Cells]:
     """One row a document, or with `long` one a tag. An untagged document keeps its row."""
-    ours = _LONG if long else _WIDE
-    headings = dict(zip(columns, flat_columns(columns, long=long)[2:], strict=False))
+    ours = _ours(long, deciders)
+    headings = dict(
+        zip(columns, flat_columns(columns, long=long, deciders=deciders)[2:], strict=False)
+    )
     for record in records:
         row: Cells = {"id": record["id"], "title": record["title"]}
         row |= {heading: record["fields"].get(column) for column, heading in headings.items()}

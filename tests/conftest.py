@@ -115,7 +115,15 @@ def login(launched):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     """Each test works in its own folder, with a copy of the examples."""
-    for name in ("GRAPHCAT_URI", "GRAPHCAT_HOME", "NEO4J_USERNAME", "NEO4J_DATABASE"):
+    for name in (
+        "GRAPHCAT_URI",
+        "GRAPHCAT_HOME",
+        "NEO4J_USERNAME",
+        "NEO4J_DATABASE",
+        "GRAPHCAT_LLM_URL",
+        "GRAPHCAT_LLM_MODEL",
+        "GRAPHCAT_LLM_KEY",
+    ):
         monkeypatch.delenv(name, raising=False)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
@@ -201,7 +209,7 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.outside = []
 
         def keep_local(route):
@@ -250,7 +258,7 @@ def graph_of(workspace):
     """Every node and edge, in an order and a form that do not depend on history."""
     name = "[labels({0}), {0}.taxonomy, coalesce({0}.id, {0}.key, {0}.name, {0}.kind), {0}.part]"
     # These describe the store's files and its past, and not the graph.
-    history = ["residue", "gc_documents", "gc_tags", "gc_answers"]
+    history = ["residue", "gc_documents", "gc_tags", "gc_answers", "gc_asked"]
     nodes = workspace.query(
         f"MATCH (n) RETURN labels(n), [k IN keys(n) WHERE NOT k IN {history} | [k, n[k]]] AS properties"
     )

@@ -1,4 +1,4 @@
-// A branch's keywords: how many of its documents mention each, and its weight in the profile.
+// A branch's keywords, the most telling first, with their documents and weights in its profile.
 // :param {category: "Science", taxonomy: null, limit: 25}
 MATCH (top:Category)
 WHERE $category IN [top.id, top.path, top.name] AND top.gc_taxonomy = coalesce($taxonomy, top.gc_taxonomy)
@@ -12,5 +12,8 @@ CALL (top) {
   MATCH (d)-[:MENTIONS {gc_own: true}]->(k)
   RETURN k, 0.0 AS weight, count(*) AS documents
 }
-RETURN k.name AS keyword, sum(documents) AS documents, max(weight) AS weight
-ORDER BY documents DESC, weight DESC, keyword LIMIT $limit
+WITH k, top.gc_keywords AS best, sum(documents) AS documents, max(weight) AS weight
+WHERE documents > 0 OR best IS NULL
+WITH k, documents, weight, [at IN range(0, coalesce(size(best), 0)) WHERE best[at] = k.key][0] AS rank
+ORDER BY rank, documents DESC, weight DESC, k.name LIMIT $limit
+RETURN k.name AS keyword, documents, weight

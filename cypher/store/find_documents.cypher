@@ -17,4 +17,4 @@ RETURN d.gc_id AS id, d.gc_naming AS naming, d.gc_place AS place, d.gc_file AS f
        d.gc_hash AS hash, d.gc_body AS body, d.gc_row AS row, d.gc_cells AS cells,
        left(coalesce(d.title, ''), 200) AS title, d.gc_length AS length,
        coalesce(d.gc_bytes, d.gc_length) AS bytes,
-       EXISTS { (d)-[:ABOUT|NOT_ABOUT|ANSWERED {gc_own: true}]->() } AS corrected
+       EXISTS { (d)-[:ABOUT|NOT_ABOUT|ANSWERED|MODEL_ANSWER {gc_own: true}]->() } AS corrected

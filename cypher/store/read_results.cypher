@@ -8,4 +8,8 @@ RETURN id, d.title AS title,
   [(d)-[:GUESS {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy | c.id][0] AS guess,
   [(d)-[t:TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
     | [t.rank, c.id, t.confidence, t.method]] AS tags,
+  CASE WHEN NOT EXISTS { (d)-[:TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy } THEN [
+    EXISTS { (d)-[:NOT_ABOUT {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy },
+    [(d)-[a:MODEL_ANSWER {gc_own: true}]->(t) WHERE t.gc_name = $taxonomy AND a.failure IS NULL | a.model][0]
+  ] END AS untagged_by,
   [(d)-[m:MENTIONS {gc_own: true}]->(k) WHERE m.position > 0 | [m.position, k.name]] AS keywords

@@ -34,6 +34,7 @@ def explain(
     parts = sorted(found.parts.items(), key=lambda part: -part[1])
     sections = {
         "Tags": [f"{path}  {sure:.2f} ({method})" for path, sure, method in found.tags] or ["none"],
+        "Decided by": [found.decided_by or ""],
         "Why": list(map(in_this_workspace, found.reasons)),
         "Path": [" > ".join(f"{name} {score:.2f}" for name, score in found.path)],
         "Runners-up": [f"{path}  {score:.2f}" for path, score in found.runners_up],

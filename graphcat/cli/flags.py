@@ -122,7 +122,7 @@ RefreshSource = Annotated[
 SendWords = Annotated[
     bool,
     _option(
-        "Count at a remote source. This sends it words from your documents.",
+        "Let a remote source or language model be sent words from your documents.",
         None,
         "--send-document-words",
     ),
@@ -144,3 +144,9 @@ EdgesFlag = Annotated[
 EdgeShare = Annotated[
     float | None, _option("The share of keyword pairs to keep [0.6].", "P", min=0.01, max=1)
 ]
+StopWords = Annotated[
+    Path | None, _option("Words that are never keywords. The workspace keeps them.", "FILE")
+]
+
+Llm = Annotated[Text, _option("An OpenAI-compatible server [GRAPHCAT_LLM_URL].", "URL")]
+LlmModel = Annotated[Text, _option("The language model's name [GRAPHCAT_LLM_MODEL].", "NAME")]

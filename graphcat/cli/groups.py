@@ -17,7 +17,7 @@ from graphcat.cli import flags
 from graphcat.cli.terminal import workspace_flags
 
 if TYPE_CHECKING:
-    from graphcat import Columns, KeywordOptions, Workspace
+    from graphcat import Columns, KeywordOptions, LanguageModel, Workspace
     from graphcat.cli.listing import Listing
 
 
@@ -77,6 +77,14 @@ def _variant(
     return KeywordOptions(**given) if given else None
 
 
+def stop_words_in(file: Path | None) -> list[str] | None:
+    if file is None:
+        return None
+    from graphcat.keywords.stop_words import read_stop_words
+
+    return read_stop_words(file)
+
+
 def _classifying(
     method: flags.MethodFlag = None,
     new: flags.New = False,
@@ -95,6 +103,7 @@ def _classifying(
     distance: flags.DistanceFlag = None,
     edges: flags.EdgesFlag = None,
     edge_share: flags.EdgeShare = None,
+    stop_words: flags.StopWords = None,
     reset: flags.Reset = False,
 ) -> dict[str, Any]:
     """Only the options that were given, as the others may be remembered."""
@@ -121,7 +130,17 @@ def _classifying(
         Options.check(cast(GivenOptions, given if new else {"method": Options.method} | given))
     except GraphcatError as error:
         raise typer.BadParameter(str(error)) from error
+    given |= {"stop_words": stop_words_in(stop_words)}
     return given | {"new": new, "reset": reset, "refresh_source": refresh_source}
+
+
+def _language_model(
+    llm: flags.Llm = None, llm_model: flags.LlmModel = None
+) -> "LanguageModel | None":
+    """None unless one of the two is given: variables alone never make a command ask."""
+    from graphcat import LanguageModel
+
+    return None if llm is None and llm_model is None else LanguageModel.of(llm, llm_model)
 
 
 def _listing(
@@ -144,6 +163,7 @@ Opened = Annotated["Workspace", _workspace]
 ColumnChoice = Annotated["Columns", _columns]
 Variant = Annotated["KeywordOptions | None", _variant]
 Classifying = Annotated[dict[str, Any], _classifying]
+NamedModel = Annotated["LanguageModel | None", _language_model]
 Listed = Annotated["Listing", _listing]
 Shaped = Annotated[dict[str, bool], _shape]
 
@@ -169,12 +189,13 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def expanded(**given: Any) -> None:
+        stop_words = given.get("stop_words")
         for name, builder in reversed(builders.items()):
             given[name] = builder(
                 **{key: given.pop(key) for key in inspect.signature(builder).parameters}
             )
         if listing := given.get("listing"):
-            listing.check(given["workspace"], _paths_among(given))
+            listing.check(given["workspace"], _paths_among(given | {"stop_words": stop_words}))
         command(**given)
 
     everything = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters + shared]

@@ -11,7 +11,19 @@ from typing import Annotated, Any
 import typer
 
 from graphcat import __version__
-from graphcat.cli import checking, db, flags, graph, inspecting, results, serving, tagging, taxonomy
+from graphcat.cli import (
+    checking,
+    consulting,
+    db,
+    discovering,
+    flags,
+    graph,
+    inspecting,
+    results,
+    serving,
+    tagging,
+    taxonomy,
+)
 from graphcat.cli.groups import with_groups
 from graphcat.cli.terminal import say, show
 from graphcat.errors import GraphcatError
@@ -66,6 +78,7 @@ app = _group(
     *(tagging.run, tagging.ingest, tagging.remove, tagging.classify, tagging.suggest),
     inspecting.inspect,
     *(checking.explain, checking.review, checking.correct),
+    *(consulting.describe, consulting.ask, discovering.discover),
     *(
         results.keywords,
         results.quotes,

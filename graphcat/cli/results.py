@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphcat.cli import flags, summaries
-from graphcat.cli.groups import ColumnChoice, Listed, Opened, Shaped, Variant
+from graphcat.cli.groups import ColumnChoice, Listed, Opened, Shaped, Variant, stop_words_in
 from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
 from graphcat.errors import InputError
 from graphcat.progress import counted
@@ -27,6 +27,7 @@ def write_tags(
     *,
     long: bool,
     columns: list[str] | None = None,
+    deciders: bool = False,
 ) -> None:
     from graphcat.files.output import TABULAR
     from graphcat.records import flat_rows
@@ -35,10 +36,15 @@ def write_tags(
     shown: Iterable[Mapping[str, Any]] = records
     if format == "table":
         hidden = {"taxonomy", "tag_id", *(["keywords"] if columns is not None else [])}
-        rows = flat_rows(records, [], long=long)
+        rows = flat_rows(records, [], long=long, deciders=deciders)
         shown = ({key: value for key, value in row.items() if key not in hidden} for row in rows)
     elif format in TABULAR or long:
-        shown = flat_rows(records, workspace.columns() if columns is None else columns, long=long)
+        shown = flat_rows(
+            records,
+            workspace.columns() if columns is None else columns,
+            long=long,
+            deciders=deciders,
+        )
     listing.write(workspace, shown, "jsonl")
 
 
@@ -59,7 +65,8 @@ def write_export(
     elif shape["original"] or shape["wide"]:
         listing.write(workspace, workspace.export_rows(**options))
     else:
-        write_tags(workspace, listing, workspace.export(**which), long=shape["long"])
+        records, deciders = workspace.export(**which), bool(workspace.model_answers(taxonomy))
+        write_tags(workspace, listing, records, long=shape["long"], deciders=deciders)
 
 
 def export(
@@ -81,12 +88,16 @@ def keywords(
     variant: Variant,
     listing: Listed,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID...]")] = None,
+    stop_words: flags.StopWords = None,
 ) -> None:
     """List documents' keyword sequences, and their other keywords.
 
     Example: graphcat keywords a17
     """
-    listing.write(workspace, workspace.keywords(*ids or (), options=variant))
+    listing.write(
+        workspace,
+        workspace.keywords(*ids or (), options=variant, stop_words=stop_words_in(stop_words)),
+    )
 
 
 def quotes(

@@ -9,9 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from graphcat.cli import flags, summaries
-from graphcat.cli.groups import Classifying, ColumnChoice, Listed, Opened, Shaped
+from graphcat.cli.consulting import tell_asked
+from graphcat.cli.groups import Classifying, ColumnChoice, Listed, NamedModel, Opened, Shaped
 from graphcat.cli.results import write_export, write_tags
 from graphcat.cli.terminal import end_with_skipped, safe, say
+from graphcat.options import ASK_LIMIT
 from graphcat.progress import counted, some
 
 Paths = Annotated[
@@ -35,6 +37,17 @@ def run(
     taxonomy: Annotated[Path, typer.Argument(metavar="TAXONOMY", help="The file of categories.")],
     documents: Paths,
     shape: Shaped,
+    model_to_ask: NamedModel,
+    ask_limit: Annotated[
+        int | None,
+        typer.Option(
+            "--ask-limit",
+            "--limit",
+            min=0,
+            metavar="N",
+            help=f"With --llm: send it at most this many documents [{ASK_LIMIT}].",
+        ),
+    ] = None,
     language: flags.Language = None,
     name: flags.Name = None,
     move: flags.Move = None,
@@ -50,6 +63,8 @@ def run(
 
     Example: graphcat run topics.txt documents/ -o tags.csv
     """
+    if ask_limit is not None and not model_to_ask:
+        raise typer.BadParameter("--ask-limit goes with --llm.")
     of_taxonomy: dict[str, Any] = {"name": name, "move": move or (), "force": force}
     of_taxonomy["revert"] = revert
     of_documents: dict[str, Any] = {"columns": columns, "edited": edited, "sync": sync}
@@ -70,6 +85,8 @@ def run(
         taxonomy,
         *documents,
         confirm=_asking(yes),
+        llm=model_to_ask,
+        ask_limit=ASK_LIMIT if ask_limit is None else ask_limit,
         **of_taxonomy,
         **of_documents,
         **of_both,
@@ -77,6 +94,8 @@ def run(
     )
     summaries.tell_changes(changes)
     summaries.tell_ingested(ingested)
+    if classified.asked:
+        tell_asked(classified.asked)
     is_listed = bool(listing.given or shape["original"] or shape["wide"])
     summaries.tell_classified(classified, tree=bool(listing.output) or not is_listed)
     if is_listed:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, runtime_checkable
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from graphcat.text.passages import AS_WRITTEN_BYTES, condensed, passages
 from graphcat.text.words import stop_words
 
 _LOADING = threading.Lock()
+_LOADED: "WeakValueDictionary[str, Embedder]" = WeakValueDictionary()  # encoders share a model
 _READING = 2  # is raised whenever the model is given other passages of the same text
 
 
@@ -38,7 +40,8 @@ class Encoder:
         self._language, self._progress = language, progress
         # Stop words shape the passages, so the language is part of what made a vector.
         reading = f"{language}, {_READING}.{CLEANING_VERSION}"
-        self.identity = f"{model_identity(self.name) if self.name else 'given'} ({reading})"
+        self._model = model_identity(self.name) if self.name else "given"
+        self.identity = f"{self._model} ({reading})"
         self.is_english_only = self.name == ENGLISH_MODEL
 
     def __getstate__(self) -> dict[str, Any]:
@@ -50,7 +53,8 @@ class Encoder:
             if self._embedder is None:
                 from graphcat.embedding.onnx_model import OnnxModel
 
-                self._embedder = OnnxModel(self.name or "", self._progress)
+                model = _LOADED.get(self._model) or OnnxModel(self.name or "", self._progress)
+                self._embedder = _LOADED[self._model] = model
             return self._embedder
 
     def names(self, texts: Sequence[str]) -> np.ndarray:

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from graphcat.corpus.index import Index
+from graphcat.keywords.boilerplate import is_boilerplate
 from graphcat.keywords.focus import USUAL_FOCUS
 from graphcat.keywords.lexicon import Lexicon, is_presentable
-from graphcat.text.words import common_words, spell
+from graphcat.text.words import BREAK, common_words, spell
 
 CANDIDATES = 7  # more makes a richer network, but its rarest members then crowd the sequence
 FEW_CANDIDATES = 5  # in a small collection, where hit counts say too little to choose by
@@ -17,13 +19,6 @@ RARE = 30  # hits at which a keyword gets half of its weight; fewer lets in name
 FOCUS = 1.2  # the power of a word's focus; more favours jargon over the document's own emphasis
 OPENING_TOKENS = 12  # the title or first words count double
 SMALL_COLLECTION = 300  # below this, a word seen once is more often a topic than a typo
-
-# Dates, and what people write around a message instead of in it.
-_ASIDES = """monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow
-yesterday
-january february march april june july august september october november december jan feb apr jun
-jul aug sep sept oct nov dec email e-mail fax tel phone disclaimer wrote writes article posted
-posting reply deleted imho btw misc rec alt comp edu yeah okay info hey folks guy guys stuff"""
 
 
 class Candidate(NamedTuple):
@@ -36,14 +31,22 @@ class Candidate(NamedTuple):
 class Candidates:
     def __init__(self, lexicon: Lexicon, language: str) -> None:
         self.lexicon, self.language = lexicon, language
-        self._never = common_words(language) | set(_ASIDES.split() if language == "en" else ())
+        self._common, self._stop_keys = common_words(language), set(lexicon.stop_keys)
         self._known: dict[str, Candidate | None] = {}
         self._starts = {key.partition(" ")[0] for key in lexicon.keys if " " in key}
 
-    def of(self, index: Index, row: int) -> list[Candidate]:
-        """Best first."""
-        span = index.span(row)
-        stream = index.stream[span]
+    def of_each(self, index: Index) -> list[list[Candidate]]:
+        """Best first. Boilerplate gives keywords only to a text that has nothing else."""
+        terms = [index.number.get(term, -1) for term in self.lexicon.boilerplate_terms]
+        is_repeated = is_boilerplate(index, self.lexicon.boilerplate) | np.isin(index.stream, terms)
+        own = np.where(is_repeated, index.number[BREAK], index.stream)
+        spans = map(index.span, range(len(index)))
+        return [
+            self._of(index, span, own[span]) or self._of(index, span, index.stream[span])
+            for span in spans
+        ]
+
+    def _of(self, index: Index, span: slice, stream: np.ndarray) -> list[Candidate]:
         terms = [index.terms[term] for term in stream.tolist()] + ["", ""]
         times: dict[str, int] = {}
         first: dict[str, int] = {}
@@ -80,7 +83,10 @@ class Candidates:
 
     def _said_once(self, key: str, name: str, hits: int, focus: float) -> Candidate | None:
         """The keyword with the weight of one mention, unless it is not fit to show."""
-        if " " not in key and (name.lower() in self._never or not is_presentable(name)):
+        if " " not in key and (name.lower() in self._common or not is_presentable(name)):
+            return None
+        stems = key.split()
+        if not self._stop_keys.isdisjoint([key, *stems, *map(" ".join, pairwise(stems))]):
             return None
         weight = _weight(hits, focus, self.lexicon.size) * _form(name, hits, self.language)
         return Candidate(key, name, hits, weight)

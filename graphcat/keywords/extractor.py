@@ -22,7 +22,7 @@ class KeywordExtractor:
     def networks(
         self, index: Index, rows: Sequence[int]
     ) -> list[tuple[list[Candidate], list[Edge]]]:
-        found = [self._candidates.of(index, row) for row in rows]
+        found = self._candidates.of_each(index.select(rows))
         if self.counts:
             names = sorted({candidate.name for group in found for candidate in group})
             hits = dict(zip(names, self.counts.count([((n,),) for n in names]), strict=True))

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from graphcat.corpus.index import Index, commonest
+from graphcat.keywords import boilerplate
 from graphcat.keywords.distances import ngd
 from graphcat.keywords.focus import term_focus
+from graphcat.sources.indexed import IndexedSource
 from graphcat.text.words import common_words, spell
 
 JOIN_BELOW = 0.55  # NGD; higher joins more phrases, and more chance pairs
@@ -28,14 +30,18 @@ class Lexicon:
     names: list[str]
     hits: list[int]
     focus: list[float]  # how alike the documents are that hold it
+    boilerplate: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+    boilerplate_terms: list[str] = field(default_factory=list)
+    stop_keys: list[str] = field(default_factory=list)  # no keyword holds one of these
 
     @cached_property
     def row(self) -> dict[str, int]:
         return {key: row for row, key in enumerate(self.keys)}
 
     @classmethod
-    def of(cls, index: Index, language: str) -> "Lexicon":
+    def of(cls, source: IndexedSource, stop_words: Sequence[str] = ()) -> "Lexicon":
         """Holds what two or more documents share."""
+        index, language = source.index, source.language
         terms = np.flatnonzero(index.holding > 1)
         keys = [index.terms[term] for term in terms.tolist()]
         names = list(map(index.spelling, keys))
@@ -50,6 +56,11 @@ class Lexicon:
                 lexicon.names.append(name)
                 lexicon.hits.append(hits)
                 lexicon.focus.append(max(focus_of[word] for word in key.split()))
+        sample = index.select(source.shuffled[: boilerplate.SAMPLE])
+        lexicon.boilerplate = boilerplate.repeated_runs(sample)
+        stop_keys = {" ".join(source.analyzer.terms(words)) for words in stop_words}
+        lexicon.boilerplate_terms = boilerplate.own_words(sample, lexicon.boilerplate)
+        lexicon.stop_keys = sorted(stop_keys - {""})
         return lexicon
 
 

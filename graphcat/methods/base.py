@@ -14,6 +14,7 @@ from graphcat.corrections import Correction
 from graphcat.decision import Decision, Limits
 from graphcat.methods import merges
 from graphcat.methods.profiles import Profiles
+from graphcat.model_answers import ModelAnswer
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
 from graphcat.taxonomy import Taxonomy
@@ -93,15 +94,24 @@ class Method(ABC):
     @abstractmethod
     def fit(cls, training: Training) -> Self: ...
 
-    def taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
-        """A copy that has also learnt from these answers, if the method can without a new fit."""
+    def taught(
+        self,
+        batch: Batch,
+        corrections: Sequence[Correction | None],
+        taxonomy: Taxonomy,
+        model_answers: Sequence[Sequence[ModelAnswer]] = (),
+    ) -> Self:
+        """A copy that has also learnt from these answers, if the method can without a new fit.
+
+        Those of language models are given all at once, to a method that has not been taught.
+        """
         if taxonomy.merges:
             ids, scores = (
                 self._categories(taxonomy.matching),
                 self._scores(batch, taxonomy.matching),
             )
             corrections = merges.as_taught(corrections, scores, ids, taxonomy)
-        return self._taught(batch, corrections, taxonomy.matching)
+        return self._taught(batch, corrections, taxonomy.matching, model_answers)
 
     def decide(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         """A document's decision never depends on the others in the batch."""
@@ -139,7 +149,13 @@ class Method(ABC):
     def topics_hardly_fit(self) -> bool:
         return False
 
-    def _taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+    def _taught(
+        self,
+        batch: Batch,
+        corrections: Sequence[Correction | None],
+        taxonomy: Taxonomy,
+        model_answers: Sequence[Sequence[ModelAnswer]],
+    ) -> Self:
         return self
 
     def _left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:

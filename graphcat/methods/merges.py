@@ -36,10 +36,13 @@ def shown_scores(scores: np.ndarray, ids: Sequence[str], taxonomy: Taxonomy) -> 
 
 
 def as_taught(
-    corrections: Sequence[Correction], scores: np.ndarray, ids: Sequence[str], taxonomy: Taxonomy
-) -> list[Correction]:
+    corrections: Sequence[Correction | None],
+    scores: np.ndarray,
+    ids: Sequence[str],
+    taxonomy: Taxonomy,
+) -> list[Correction | None]:
     """An answer about a merged category teaches that part of it which the text is most like."""
-    column, taught = {id: at for at, id in enumerate(ids)}, []
+    column, taught = {id: at for at, id in enumerate(ids)}, list[Correction | None]()
 
     @cache  # all answers that nothing fits are alike
     def branches(correction: Correction) -> tuple[str, ...]:
@@ -51,6 +54,9 @@ def as_taught(
         return max(parts, key=lambda part: row[column[part]], default=id)
 
     for correction, row in zip(corrections, scores, strict=True):
+        if correction is None:
+            taught.append(None)
+            continue
         answer, then = correction.as_given(taxonomy)
         about = tuple(likeliest(id, then, row) for id in answer.about)
         taught.append(Correction(about, branches(correction), answer.only))

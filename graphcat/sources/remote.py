@@ -1,4 +1,4 @@
-"""What remote sources share: polite requests, and replies that are asked for only once."""
+"""What sources and language models share: polite requests, and replies asked for only once."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +18,6 @@ from graphcat.sources.base import Source
 from graphcat.text.words import Analyzer
 from graphcat.tls import UNTRUSTED, is_untrusted, system_session
 
-TIMEOUT = (5, 30)  # seconds to connect, and to reply
 ATTEMPTS = 4
 LONGEST_WAIT = 300  # seconds; a server that asks for more is taken to be down
 _Question = TypeVar("_Question")
@@ -36,13 +35,26 @@ class Busy(Exception):
     """A reply that is partial, or that asks to be asked again."""
 
 
-class RemoteSource(Source):
+class Refused(SourceError):
+    """The server will not take the request as it is."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Garbled(SourceError):
+    """The reply is not of the kind that this sort of server gives."""
+
+
+class Remote:
     kind: str
+    identity: str  # of the replies
     interval = 0.0  # the least seconds between requests
-    address = ""  # as it is remembered
+    timeout = (5, 30)  # seconds to connect, and to reply
     lacks = ""  # what a remembered source needs before it can be asked anything new
 
-    def __init__(self, url: str, language: str, replies: ReplyCache, progress: Progress) -> None:
+    def __init__(self, url: str, progress: Progress) -> None:
         try:
             parts = urlsplit(url)
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -53,42 +65,10 @@ class RemoteSource(Source):
         self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
         self.parameters = dict(parse_qsl(parts.query))  # these may hold a key, so are never shown
         self.name = f"{self.kind}:{self.url}"
-        self.identity = digest(self.name, language, self.parameters.get("fields"))
-        self.language, self.analyzer = language, Analyzer(language)
-        self.replies, self.progress = replies, progress
+        self.progress = progress
         self.session = system_session()
         self.session.headers["User-Agent"] = user_agent()
-        user = unquote(parts.username or "") or os.environ.get("GRAPHCAT_SOURCE_USERNAME")
-        password = unquote(parts.password or "") or os.environ.get("GRAPHCAT_SOURCE_PASSWORD", "")
-        self.session.auth = (user, password) if user else None
         self._last_request = 0.0
-
-    def remembered(
-        self,
-        what: str,
-        questions: Sequence[_Question],
-        ask: Callable[[list[_Question]], list[Any]],
-        at_once: int = 1,
-    ) -> Iterator[Any]:
-        """Each question's reply. Those not yet kept are asked for, and kept as they come."""
-        keys = [digest(self.identity, what, question) for question in questions]
-        known = self.replies.get(keys)
-        wanted = {k: q for k, q in zip(keys, questions, strict=True) if k not in known}
-        pending = list(wanted)
-        for start in range(0, len(pending), at_once):
-            some = pending[start : start + at_once]
-            fresh = dict(zip(some, ask([wanted[key] for key in some]), strict=True))
-            self.replies.put(self.identity, fresh)
-            known |= fresh
-        return (known[key] for key in keys)
-
-    def announce(self, requests_at_most: int) -> None:
-        minutes = requests_at_most * max(self.interval, 0.1) / 60
-        if minutes >= 1:
-            self.progress.note(
-                f"Asking {self.name} takes up to {requests_at_most:,} requests, about "
-                f"{minutes:,.0f} min. Replies are kept, so an interrupted run resumes."
-            )
 
     def request(self, method: str, path: str, read: Callable[[Any], Any], **options: Any) -> Any:
         """`read` takes the JSON reply apart, and raises Busy to have it asked for again."""
@@ -99,17 +79,19 @@ class RemoteSource(Source):
             sleep(max(wait, self._last_request + self.interval - monotonic(), 0))
             self._last_request, wait = monotonic(), 0.5 * 2**attempt
             try:
-                response = self.session.request(method, self.url + path, timeout=TIMEOUT, **options)
+                response = self.session.request(
+                    method, self.url + path, timeout=self.timeout, **options
+                )
                 wait = max(wait, _retry_after(response))
                 if response.status_code == 429 or response.status_code >= 500:
                     raise Busy(f"HTTP {response.status_code}")
-                if not response.ok:
-                    raise SourceError(self.refusal(response.status_code))
+                if response.status_code >= 300:
+                    raise Refused(self.refusal(response.status_code), response.status_code)
                 return read(response.json())
             except Busy as busy:
                 cause = str(busy)
-            except (requests.JSONDecodeError, KeyError, TypeError, AttributeError):
-                raise SourceError(f"{self.name} does not reply as {self.kind} does.") from None
+            except (requests.JSONDecodeError, LookupError, TypeError, AttributeError):
+                raise Garbled(f"{self.name} does not reply as {self.kind} does.") from None
             except requests.RequestException as error:  # its text may quote credentials
                 if is_untrusted(error):
                     raise SourceError(f"Cannot ask {self.name}: {UNTRUSTED}") from None
@@ -122,6 +104,57 @@ class RemoteSource(Source):
     def refusal(self, status: int) -> str:
         remedy = "credentials" if status in (401, 403) else "address"
         return f"{self.name} refused the request (HTTP {status}). Check the {remedy}."
+
+
+class RemoteSource(Remote, Source):
+    address = ""  # as it is remembered
+
+    def __init__(self, url: str, language: str, replies: ReplyCache, progress: Progress) -> None:
+        super().__init__(url, progress)
+        self.identity = digest(self.name, language, self.parameters.get("fields"))
+        self.language, self.analyzer, self.replies = language, Analyzer(language), replies
+        parts = urlsplit(url)
+        user = unquote(parts.username or "") or os.environ.get("GRAPHCAT_SOURCE_USERNAME")
+        password = unquote(parts.password or "") or os.environ.get("GRAPHCAT_SOURCE_PASSWORD", "")
+        self.session.auth = (user, password) if user else None
+
+    def remembered(
+        self,
+        what: str,
+        questions: Sequence[_Question],
+        ask: Callable[[list[_Question]], list[Any]],
+        at_once: int = 1,
+    ) -> Iterator[Any]:
+        return remembered(self.replies, self.identity, what, questions, ask, at_once)
+
+    def announce(self, requests_at_most: int) -> None:
+        minutes = requests_at_most * max(self.interval, 0.1) / 60
+        if minutes >= 1:
+            self.progress.note(
+                f"Asking {self.name} takes up to {requests_at_most:,} requests, about "
+                f"{minutes:,.0f} min. Replies are kept, so an interrupted run resumes."
+            )
+
+
+def remembered(
+    replies: ReplyCache,
+    identity: str,
+    what: str,
+    questions: Sequence[_Question],
+    ask: Callable[[list[_Question]], list[Any]],
+    at_once: int = 1,
+) -> Iterator[Any]:
+    """Each question's reply. Those not yet kept are asked for, and kept as they come, but None."""
+    keys = [digest(identity, what, question) for question in questions]
+    known = replies.get(keys)
+    wanted = {k: q for k, q in zip(keys, questions, strict=True) if k not in known}
+    pending = list(wanted)
+    for start in range(0, len(pending), at_once):
+        some = pending[start : start + at_once]
+        fresh = dict(zip(some, ask([wanted[key] for key in some]), strict=True))
+        replies.put(identity, {key: reply for key, reply in fresh.items() if reply is not None})
+        known |= fresh
+    return (known[key] for key in keys)
 
 
 def user_agent() -> str:

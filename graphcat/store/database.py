@@ -29,6 +29,7 @@ OWN_PROPERTIES = {
     "FEATURE": ["own", "propagated"],
     "ABOUT": ["only"],
     "ANSWERED": ["gc_given"],
+    "MODEL_ANSWER": ["model", "failure", "gc_part", "gc_test", "gc_categories"],
     **{kind: list[str]() for kind in ("GUESS", "NOT_ABOUT", "CHILD_OF", "TOP")},
 }
 
@@ -53,7 +54,7 @@ class Transaction:
         cypher = f"CALL () {{\n{statement(name)}}}\n{statement('drop_edges')}"
         return int(self._rows(cypher, parameters | {"own": OWN_PROPERTIES})[0]["dropped"])
 
-    def revise(self, part: Literal["documents", "tags", "answers"]) -> None:
+    def revise(self, part: Literal["documents", "tags", "answers", "asked"]) -> None:
         """Tell processes that keep a copy of this part of the store that it has changed."""
         self.run("set_marker", properties={f"gc_{part}": secrets.token_hex(8)})
 

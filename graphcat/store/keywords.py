@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 from graphcat.batches import batched
+from graphcat.keywords.use import Used
 from graphcat.records import KeywordRecord
 from graphcat.store import documents
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marker import marker_of, note
 
 Keyword = tuple[str, str, int]  # key, name, hits
 Edge = tuple[str, str, float, float]
@@ -79,6 +81,50 @@ class Mention(NamedTuple):
 def network_of(db: Database, id: str) -> tuple[list[Mention], list[Edge]]:
     mentions = [Mention(*k) for row in db.read("document_network", id=id) for k in row["keywords"]]
     return mentions, dict(db.read("read_networks", ids=[id])[0]["networks"]).get(id, [])
+
+
+def mentions_of(db: Database, ids: Sequence[str]) -> dict[str, list[tuple[str, str, float, int]]]:
+    """Each document's keywords: the key, the name, its weight there, and its hits."""
+    return {
+        id: sorted(map(tuple, found))
+        for id, found in db.read("document_mentions", ids=list(ids))[0]["mentions"]
+    }
+
+
+def note_stop_words(db: Database, words: Iterable[str]) -> bool:
+    """Says whether they differ from those that were stored."""
+    wanted = sorted({words} if isinstance(words, str) else set(words))
+    if is_new := wanted != list(marker_of(db).stop_words):
+        note(db, stop_words=wanted or None)
+    return is_new
+
+
+def used_in_categories(
+    db: Database, taxonomy: str, documents: int, keywords: int
+) -> tuple[dict[str, list[Used]], dict[str, int]]:
+    """Each category's commonest keywords, counted in that many documents, and its size."""
+    rows = db.read("category_mentions", taxonomy=taxonomy, documents=documents, keywords=keywords)
+    used = {
+        row["id"]: [
+            Used(key, name, n * max(1, row["size"] / documents), hits)
+            for key, name, n, hits in row["keywords"]
+        ]
+        for row in rows
+    }
+    return used, {row["id"]: row["size"] for row in rows}
+
+
+def write_of_categories(
+    db: Database, taxonomy: str, stamp: str, keys: dict[str, list[str]]
+) -> None:
+    db.write("write_category_keywords", taxonomy=taxonomy, stamp=stamp, rows=list(keys.items()))
+
+
+def of_categories(db: Database, taxonomy: str, ids: Sequence[str]) -> dict[str, list[str]]:
+    return {
+        r["id"]: r["names"]
+        for r in db.read("read_category_keywords", taxonomy=taxonomy, ids=list(ids))
+    }
 
 
 def sweep(db: Database) -> None:

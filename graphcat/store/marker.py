@@ -18,11 +18,13 @@ class Marker:
     detected_from: str | None = None  # the fingerprint of the documents
     ingesting: Sequence[str] = ()  # paths whose ingest has not ended
     tables: str | None = None  # the remembered choices of columns
+    stop_words: Sequence[str] = ()  # the user's, which are never keywords
     refreshed: int = 0  # how often a source's replies were forgotten
     # Revisions: each is a new random value whenever that part of the store has changed.
     gc_documents: str = ""  # their ids, texts or columns
     gc_tags: str = ""  # the taxonomies or the computed tags; an answer alone does not change it
     gc_answers: str = ""  # the corrections, with those documents' tags, and the random sample
+    gc_asked: str = ""  # the answers of language models; there have been none while it is empty
 
 
 def read_marker(db: Database) -> Marker | None:
@@ -35,7 +37,7 @@ def marker_of(db: Database | None) -> Marker:
     return (db and read_marker(db)) or Marker(0)
 
 
-def note(db: Database, **changes: str | int | None) -> None:
+def note(db: Database, **changes: str | int | list[str] | None) -> None:
     db.write("set_marker", properties=changes)
 
 

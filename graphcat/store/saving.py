@@ -9,7 +9,7 @@ from graphcat.batches import batched
 from graphcat.carrying import carried
 from graphcat.corrections import USER, Correction, StoredTag
 from graphcat.records import Result
-from graphcat.store import tags, taxonomies
+from graphcat.store import model_answers, tags, taxonomies
 from graphcat.store.categories import rows_of
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.taxonomy import Taxonomy
@@ -55,6 +55,13 @@ class Update:
             if new.shown_as(self.targets.get(id, "")) != self.shown_targets.get(old.shown_as(id))
         }
 
+    def stays(self, id: str) -> bool:
+        """Whether one of the matching categories keeps its id, and the node that shows it."""
+        shown = self.old.shown_as(id)
+        return self.targets.get(id) == id and self.new.shown_as(
+            id
+        ) == shown == self.shown_targets.get(shown)
+
     @property
     def tags_stand(self) -> bool:
         """Whether it only changes labels, or merges."""
@@ -84,7 +91,15 @@ def save(db: Database, update: Update, check: Callable[[Corrections], None]) -> 
         if update.source:
             tx.run("create_taxonomy", taxonomy=name, place=update.source[0], file=update.source[1])
         tx.run("set_taxonomy", taxonomy=name, properties=_properties(tx, update, stored))
+        leaving = set(update.leaving)
+        answers = model_answers.read_in(tx, name) if update.old.ids else ()
+        shifted = [a for a in answers if not all(map(update.stays, a.about))]
+        if shifted:
+            model_answers.drop(tx, name, shifted)
         _write_categories(tx, update)
+        if shifted:
+            carried_along = (model_answers.moved(a, update.targets) for a in shifted)
+            model_answers.write(tx, update.new, filter(None, carried_along))
         changed = {}
         for id, tagging in united.items():
             standing = after[id].overrule(*tagging, update.new) if id in after else tagging
@@ -94,7 +109,6 @@ def save(db: Database, update: Update, check: Callable[[Corrections], None]) -> 
                 changed[id] = standing
         for ids in batched(changed, _AT_ONCE):
             tags.replace_tags(tx, name, {id: changed[id] for id in ids})
-        leaving = set(update.leaving)
         moved = {
             id: after[id]
             for id, c in before.items()

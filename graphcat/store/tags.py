@@ -204,6 +204,7 @@ def _result(row: Row) -> Result:
         row["guess"],
         [StoredTag(*tag[1:]) for tag in sorted(row["tags"], key=lambda tag: tag[0] or 0)],
         [name for _, name in sorted(row["keywords"])],
+        *row["untagged_by"] or (),
     )
 
 

@@ -9,7 +9,7 @@ from graphlib import CycleError
 from graphcat.batches import batched
 from graphcat.errors import InputError, NotFound
 from graphcat.options import Options, is_remote
-from graphcat.store import checks, documents, tags
+from graphcat.store import checks, documents, model_answers, tags
 from graphcat.store.categories import from_rows
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.marker import marker_of
@@ -41,6 +41,7 @@ class Stored:
     classifying: bool | None  # a classify has begun, and not ended
     options: Options  # of the last full run
     run: Run | None
+    keywords: str | None  # the stamp of its categories' keywords
     models: dict[str, str]  # the stamp of each kind of model that it has
 
 
@@ -140,5 +141,6 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
         rows = [{"id": id, "marks": []} for id in ids]
         db.write("mark_scored", prefix=tags.mark_prefix(name), rows=rows)
     checks.forget_drawn(db, name)
+    model_answers.remove(db, name, model_answers.read(db, name))
     drop_computed(db, name, taxonomy.ids)
     db.transact(work)

@@ -57,6 +57,18 @@ def describe(
     return _edited(old, definitions | {id: found}, id)
 
 
+def fill_in(old: Taxonomy, described: Taxonomy) -> Edited:
+    """Takes descriptions and examples from the other taxonomy, wherever this one has none."""
+    definitions = definitions_of(old)
+    for id in old.categories.keys() & described.categories.keys():
+        own, other = definitions[id], described[id]
+        definitions[id] = own._replace(
+            description=own.description or other.description,
+            examples=own.examples or other.examples,
+        )
+    return _edited(old, definitions, None)
+
+
 def rename(old: Taxonomy, id: str, name: str, rematch: bool) -> Edited:
     """`name` may be a whole path, if only its last name is new."""
     above = old.path[id].removesuffix(old[id].name)

@@ -184,8 +184,8 @@ def split_synonyms(cell: str) -> list[str]:
 
 
 def split_examples(cell: str) -> list[str]:
-    """At each bar, unless a backslash comes before it."""
-    return [part.replace("\\|", "|") for part in re.split(r"(?<!\\)\|", cell)]
+    """At each line's end, and at each bar unless a backslash comes before it."""
+    return [part.replace("\\|", "|") for part in re.split(r"(?<!\\)\||\n", cell)]
 
 
 def joined_examples(examples: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from graphlib import CycleError
 from typing import Literal, NamedTuple
 
 from graphcat.errors import InputError
+from graphcat.progress import some
 from graphcat.taxonomy.editing import Edited, doubled_path, following, free_id, with_ids
 from graphcat.taxonomy.graph import SEPARATOR, Taxonomy
 from graphcat.taxonomy.shown import Definition, Definitions, definitions_of, taxonomy_of
@@ -70,7 +71,10 @@ class Reconciled(NamedTuple):
 def reconcile(
     stored: Taxonomy, versions: Sequence[Version], read: Taxonomy, moves: Sequence[str]
 ) -> Reconciled:
-    """Where the file and an edit have changed the same thing, the edit stands."""
+    """Where the file and an edit have changed the same thing, the edit stands.
+
+    Only a description or examples that the file has changed take the place of an edit's.
+    """
     try:
         return _reconcile(stored, versions, read, moves)
     except CycleError as error:
@@ -171,6 +175,13 @@ def _merged(
                 given = given._replace(parents=was.parents)
             fields = zip(was, mine, given, strict=True)
             merged[id] = Definition._make(new if own == old else own for old, own, new in fields)
+            # A language model may have written the stored ones, and a person has written these.
+            written = (
+                text
+                for text in ("description", "examples")
+                if getattr(given, text) != getattr(was, text)
+            )
+            merged[id] = merged[id]._replace(**{text: getattr(given, text) for text in written})
         elif (only := mine or given) and (not was or (mine and mine != was)):
             merged[id] = only
     pending = list(merged)
@@ -191,6 +202,7 @@ def _kept(
     stored_id: Mapping[str, str],
 ) -> Iterator[str]:
     in_file = {stored_id[id]: read.path.get(id, path) for id, path in read.matching.path.items()}
+    described = []
     for id in theirs | merged:
         mine, given = merged.get(id), theirs.get(id)
         path = in_file.get(id) or stored.path.get(id) or stored.matching.path[id]
@@ -207,4 +219,6 @@ def _kept(
         elif mine.parents != given.parents and stored.path.get(id) != path:
             yield f"'{path}' is moved to '{stored.path.get(id, mine.name)}'"
         elif mine._replace(parents=()) != given._replace(parents=()):
-            yield f"'{path}' is described anew"
+            described.append(f"'{path}'")
+    if described:
+        yield f"{some(described, 3)} {'are' if described[1:] else 'is'} described anew"

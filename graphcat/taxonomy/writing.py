@@ -29,6 +29,17 @@ def parent_rows(taxonomy: Taxonomy) -> list[dict[str, str]]:
     return rows
 
 
+def plain_rows(taxonomy: Taxonomy) -> list[dict[str, str]]:
+    """The same for a person to edit: only paths and texts, wherever those say it all."""
+    rows = parent_rows(taxonomy)
+    is_plain = len(rows) == len(taxonomy) and all(row["id"] == row["path"] for row in rows)
+    if not is_plain or taxonomy.matching is not taxonomy:
+        return rows
+    has_synonyms = any(row["synonyms"] for row in rows)
+    columns = ["path", "description", *["synonyms"] * has_synonyms, "examples"]
+    return [{column: row[column] for column in columns} for row in rows]
+
+
 def _joined(synonyms: tuple[str, ...]) -> str:
     # Without any bar in the cell, a lone synonym's comma would be read as a separator.
     alone = len(synonyms) == 1 and any(mark in synonyms[0] for mark in ",;")

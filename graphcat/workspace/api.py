@@ -15,7 +15,7 @@ from graphcat.documents import Columns, Document
 from graphcat.errors import GraphcatError, InputError, WouldLoseWork
 from graphcat.local_neo4j import backup
 from graphcat.local_neo4j.local import Address
-from graphcat.options import GivenOptions, KeywordOptions, Options
+from graphcat.options import ASK_LIMIT, GivenOptions, KeywordOptions, Options
 from graphcat.progress import Progress
 from graphcat.records import (
     CategoryRecord,
@@ -23,15 +23,25 @@ from graphcat.records import (
     CorrectionRecord,
     DocumentRecord,
     KeywordRecord,
+    ModelAnswerRecord,
     ReviewRecord,
     TaxonomyRecord,
     record_of,
 )
-from graphcat.store import checks, documents, features, keywords, marker, tags, taxonomies
+from graphcat.store import (
+    checks,
+    documents,
+    features,
+    keywords,
+    marker,
+    model_answers,
+    tags,
+    taxonomies,
+)
 from graphcat.store.database import Database
 from graphcat.store.lease import INGESTING, holder, lease
 from graphcat.taxonomy import Taxonomy
-from graphcat.text.language import Language, language_code
+from graphcat.text.language import language_code
 from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
 from graphcat.workspace.outline import Outline, outline
@@ -46,15 +56,19 @@ if TYPE_CHECKING:
     from graphcat.evaluation.measures import Evaluation
     from graphcat.explanation import Explanation
     from graphcat.inspection.previews import Preview
+    from graphcat.llm import LanguageModel
+    from graphcat.llm.describing import Described
     from graphcat.overview import Counts
     from graphcat.quotes import Quote
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
     from graphcat.taxonomy.layout import Layout
     from graphcat.workspace.adding import Added
-    from graphcat.workspace.asking import Ranking, Suggested
+    from graphcat.workspace.asking import Asked
     from graphcat.workspace.catching_up import Learnt
+    from graphcat.workspace.consulting import Consulting
     from graphcat.workspace.corrections import Corrected
+    from graphcat.workspace.discovering import Discovered
     from graphcat.workspace.editing import Editor
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.listing import Page
@@ -64,6 +78,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.searching import Found
     from graphcat.workspace.showing import Marked, Shown
     from graphcat.workspace.snapshot import Snapshot
+    from graphcat.workspace.suggesting import Ranking, Suggested
     from graphcat.workspace.taggers import Taggers
     from graphcat.workspace.tagging import Classified
     from graphcat.workspace.tree import Branch
@@ -142,15 +157,27 @@ class Workspace:
         new: bool = False,
         reset: bool = False,
         refresh_source: bool = False,
+        stop_words: Sequence[str] | None = None,
+        llm: LanguageModel | None = None,
+        ask_limit: int = ASK_LIMIT,
         **options: Unpack[GivenOptions],
     ) -> tuple[Changes, Ingested, Classified]:
-        """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`."""
+        """`ingest`, `add_taxonomy` and `classify`. `options` are those of `classify`.
+
+        With `llm` it also does `describe` and `ask`.
+        """
         from graphcat.documents.finding import require_paths
         from graphcat.files.file import encoding_beside_documents
         from graphcat.workspace.collection import Collection
 
         Options.check(options)  # mistakes in these should not wait for a long ingest
         require_paths(paths)
+        if llm and ask_limit:
+            llm.require_leave(options.get("send_document_words", False))
+            if options.get("method", Options.method) != Options.method:
+                raise InputError("A language model's answers teach only the default method.")
+        if llm and not options.get("source_counts"):  # the leave was for the model, not a source
+            options.pop("send_document_words", None)
         add = partial(
             self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
         )
@@ -171,8 +198,89 @@ class Workspace:
         )
         _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
         changes = add(name=name)
-        done = self.classify(name, new=new, reset=reset, refresh_source=refresh_source, **options)
+        classify = partial(self.classify, name, stop_words=stop_words, **options)
+        done = classify(new=new, reset=reset, refresh_source=refresh_source)
+        if llm:
+            done = self._consulting(name).improve(llm, ask_limit, done, partial(classify, new=new))
         return changes, ingested, done
+
+    def _consulting(self, taxonomy: str | None) -> Consulting:
+        from graphcat.workspace.consulting import Consulting
+
+        return Consulting(self._open(), self._taggers, self.taxonomy_name(taxonomy), self._progress)
+
+    def describe(
+        self, llm: LanguageModel, file: FilePath | None = None, *, taxonomy: str | None = None
+    ) -> Described:
+        """The stored taxonomy, or that in `file`, with the descriptions and examples that it lacks.
+
+        Only the taxonomy is sent, and the stored one is not changed.
+        """
+        from graphcat.llm.chat import Chat
+        from graphcat.llm.describing import describe
+        from graphcat.store.models import StoredReplies
+        from graphcat.taxonomy.reading import read_taxonomy
+
+        chosen = read_taxonomy(file) if file else self.taxonomy(taxonomy)
+        return describe(Chat(llm, self._progress), chosen, StoredReplies(self._open(create=True)))
+
+    def ask(
+        self,
+        llm: LanguageModel,
+        limit: int = ASK_LIMIT,
+        *,
+        send_document_words: bool = False,
+        taxonomy: str | None = None,
+        dry_run: bool = False,
+    ) -> Asked:
+        """Have the model answer documents, until it has been sent `limit` in all, and tag again."""
+        llm.require_leave(send_document_words)
+        return self._consulting(taxonomy).ask(llm, limit, dry_run=dry_run)
+
+    def model_answers(self, taxonomy: str | None = None) -> list[ModelAnswerRecord]:
+        """What language models have replied, in the order of the documents' ids."""
+        return model_answers.listed(*self._with(taxonomy))
+
+    def drop_model_answers(self, model: str, *, taxonomy: str | None = None) -> int:
+        """Forget one model's replies, and tag again without them. Gives how many there were."""
+        return self._consulting(taxonomy).drop(model)
+
+    def discover(
+        self,
+        limit: int | None = None,
+        *,
+        llm: LanguageModel | None = None,
+        send_document_words: bool = False,
+        taxonomy: str | None = None,
+    ) -> Discovered:
+        """Propose the topics that the taxonomy lacks, or a whole list where there is none."""
+        from graphcat.workspace.discovering import discover
+
+        if llm:
+            llm.require_leave(send_document_words)
+        return discover(self._open(), taxonomy, limit, llm, self._progress)
+
+    def proposals(self, taxonomy: str | None = None) -> Discovered | None:
+        """What `discover` last found, unless a text has been removed or replaced since."""
+        from graphcat.workspace.discovering import last_found
+
+        return last_found(self._open(), taxonomy)
+
+    def accept(
+        self,
+        *proposals: int | str,
+        name: str | None = None,
+        parent: str | None = None,
+        taxonomy: str | None = None,
+    ) -> list[str]:
+        """Add proposals, by number or name, with their examples. Gives the new categories' paths.
+
+        `name` and `parent` take the place of a proposal's own. An empty parent is the top.
+        """
+        from graphcat.workspace.accepting import accept
+
+        db, taggers = self._open(), lambda: self._taggers
+        return accept(db, taggers, taxonomy, proposals, name, parent, self._progress)
 
     def add_taxonomy(
         self,
@@ -455,17 +563,22 @@ class Workspace:
         reset: bool = False,
         refresh_source: bool = False,
         as_before: bool = False,
+        stop_words: Sequence[str] | None = None,
         **options: Unpack[GivenOptions],
     ) -> Classified:
         """Learn, then store tags. `options` are the fields of `graphcat.options.Options`.
 
         The taxonomy remembers `model`, `source` and `exclude`, until `reset`. With `as_before`,
-        all the options that are not given stay as in the last run.
+        all the options that are not given stay as in the last run. `stop_words` are never
+        keywords, and the workspace keeps them.
         """
         from graphcat.workspace.tagging import classify
 
         Options.check(options)
         db = self._open(language=language)
+        if stop_words is not None and keywords.note_stop_words(db, stop_words) and new:
+            self._progress.note("The stop words have changed, so this is a full run.")
+            new, as_before = False, True
         return classify(
             db,
             self._taggers,
@@ -502,7 +615,7 @@ class Workspace:
     ) -> Suggested:
         """Tag files, one text or many texts, without storing anything."""
         from graphcat.arguments import as_documents
-        from graphcat.workspace.asking import Suggested, suggest, suggest_for_files
+        from graphcat.workspace.suggesting import Suggested, suggest, suggest_for_files
 
         is_blank = isinstance(text, str) and not text.strip()
         if is_blank or [bool(paths), text is not None, texts is not None].count(True) != 1:
@@ -521,7 +634,7 @@ class Workspace:
     def rank(self, texts: Iterable[Text], *, taxonomy: str | None = None) -> list[Ranking]:
         """Each text's tags and next likeliest categories, with their scores."""
         from graphcat.arguments import as_documents
-        from graphcat.workspace.asking import rank
+        from graphcat.workspace.suggesting import rank
 
         return rank(self._taggers.get(self._connection.opened(), taxonomy), as_documents(texts))
 
@@ -532,26 +645,33 @@ class Workspace:
 
     def warm(self) -> None:
         """Load each taxonomy's Tagger now, so that the first text need not wait for it."""
-        from graphcat.workspace.asking import warm
+        from graphcat.workspace.suggesting import warm
 
         warm(self._open(), self._taggers)
 
-    def keywords(self, *ids: str, options: KeywordOptions | None = None) -> Iterator[KeywordRecord]:
-        """Keyword sequences. Missing ones are built first; with `options`, all are."""
+    def keywords(
+        self,
+        *ids: str,
+        options: KeywordOptions | None = None,
+        stop_words: Sequence[str] | None = None,
+    ) -> Iterator[KeywordRecord]:
+        """Keyword sequences. Missing ones are built first; with either option, all are."""
         db = self._open()
         documents.require(db, ids)
-        counts = documents.counts(db)
-        if options or counts.with_keywords < counts.documents:
+        counts, is_afresh = documents.counts(db), bool(options) or stop_words is not None
+        if is_afresh or counts.with_keywords < counts.documents:
             from graphcat.workspace.keywords import build_keywords
 
             with lease(db, "keywords", self._progress):
-                build_keywords(db, options, self._progress)
+                if stop_words is not None:
+                    keywords.note_stop_words(db, stop_words)
+                build_keywords(db, options, self._progress, afresh=is_afresh)
         return keywords.read(db, ids or documents.ids(db))
 
     def explain(
         self, id: str, *, taxonomy: str | None = None, send_document_words: bool = False
     ) -> Explanation:
-        from graphcat.workspace.asking import explain
+        from graphcat.workspace.suggesting import explain
 
         return explain(self._taggers.get(self._open(), taxonomy, send_document_words), id)
 
@@ -734,17 +854,12 @@ class Workspace:
         taxonomy: str | None = None,
     ) -> list[Quote]:
         """Whole, varied sentences that show a category best."""
-        from graphcat.embedding.encoder import Encoder
-        from graphcat.embedding.models import default_model
+        from graphcat.workspace.embeddings import encoder_for
         from graphcat.workspace.portraits import quotes
 
         found = self._snapshot(taxonomy)
-        db, chosen = found.db, found.taxonomy
-        id, known = chosen.find(category), marker.marker_of(db)
-        usual = default_model(Language(chosen.language, known.mixed and not known.language))
-        model = taxonomies.choose(db, chosen.name).options.model or usual
-        encoder = self._taggers.loaded(Encoder(model, chosen.language, self._progress))
-        return quotes(found, where, id, limit, encoder)
+        encoder = encoder_for(found.db, found.taxonomy.name, self._progress)
+        return quotes(found, where, found.taxonomy.find(category), limit, encoder)
 
     def export(
         self, *, where: Sequence[str] = (), taxonomy: str | None = None
@@ -883,10 +998,11 @@ class Workspace:
 
         return portrait(self._snapshot(taxonomy), where, category)
 
-    def warm_overview(self) -> None:
-        """Read now what the first overview of each taxonomy would wait for."""
+    def warm_page(self) -> None:
+        """Read now what each taxonomy's first question and overview would wait for."""
         with suppress(GraphcatError):  # whoever asks for it is told
             for name in taxonomies.listed(self._open()):
+                self._queue.warm(self._open(), name)
                 self.overview(taxonomy=name)
 
     def status(self, *, folders: bool = True) -> Status:

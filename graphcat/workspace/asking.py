@@ -1,108 +1,215 @@
-"""Asks a loaded Tagger about texts: for their tags, or for its reasons."""
+"""Has a language model answer the documents that would help most, in rounds."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from graphcat.batches import batched
-from graphcat.corrections import Correction
-from graphcat.documents import Document
-from graphcat.documents.choices import Choices
+from graphcat.decision import Decision
 from graphcat.errors import InputError
-from graphcat.explanation import Explanation, highest
-from graphcat.files.file import Problem, in_encoding
-from graphcat.records import DocumentRecord, Result, record_of
-from graphcat.store import documents, features, tags, taxonomies
-from graphcat.store.database import Database
-from graphcat.taxonomy import Taxonomy
-from graphcat.workspace.taggers import StoredTagger, Taggers
+from graphcat.llm import answering
+from graphcat.llm.answering import Question
+from graphcat.llm.chat import Chat, NoAnswer, Tally
+from graphcat.methods.adaptive.classifier import Adaptive
+from graphcat.methods.adaptive.judging import LEAST_RELIABILITY, Judgement
+from graphcat.progress import Advance, counted
+from graphcat.store import documents, model_answers, tags
+from graphcat.store.model_answers import Stored
+from graphcat.workspace.checking import known_to, most_teaching
+from graphcat.workspace.collection import Collection
+from graphcat.workspace.lessons import for_teaching_again
+from graphcat.workspace.recall import Answers, Listing, random_order
+from graphcat.workspace.taggers import StoredTagger
 
-# With no word that shows it to be English, this also loads the language identifier.
-_WARMING = "Rivers carry mountain sediment toward distant coastal plains"
+TRIAL = 30  # replies, after which a model that is no better than luck is not asked again
+_TESTS = 10  # documents whose tags are known, at most, and no more than a quarter of the limit
+_MOST_TEACHING = 300  # answers that are chosen for what they teach; the rest are the least sure
+_ROUND = 20  # documents at least; rounds grow, as each answer changes less
+_CANDIDATES = 4  # of the least sure documents are scored again, for each one that is asked
 
 
 @dataclass
-class Suggested:
-    records: list[DocumentRecord]  # as `export` gives them, less keywords
-    skipped: list[Problem] = field(default_factory=list)
+class Asked:
+    planned: int  # documents that were to be sent
+    before: int  # those that the model had been sent already, which count towards the limit
+    left: int  # distinct texts that it had not been sent
+    sent: int = 0
+    failures: Counter[str] = field(default_factory=Counter)  # replies that were no answer
+    judgement: Judgement | None = None
+
+    @property
+    def is_hopeless(self) -> bool:
+        found = self.judgement
+        return bool(found and found.answers >= TRIAL and found.reliability < LEAST_RELIABILITY)
 
 
-@dataclass
-class Ranking:
-    taxonomy: Taxonomy
-    scores: dict[str, float]  # by category id, best first
+class Asking:
+    """The caller holds the lease, and has the answers learnt afterwards."""
 
+    def __init__(self, stored: StoredTagger, chat: Chat, limit: int) -> None:
+        if not isinstance(stored.tagger.model_.method, Adaptive):
+            raise InputError(
+                "A language model's answers teach only the default method. Classify with that."
+            )
+        self._db, self._name, self._chat, self._limit = stored.db, stored.taxonomy.name, chat, limit
+        self._tagger = for_teaching_again(stored)
+        self._collection = Collection(self._db, self._tagger.progress)
+        self._listing, self._people = (
+            Listing(documents.hashes(self._db)),
+            Answers.read(self._db, self._name),
+        )
+        self._confidence = tags.first_confidences(self._db, self._name)
+        before = {
+            a.id for a in model_answers.read(self._db, self._name) if a.model == chat.model.name
+        }
+        self._closed = {self._listing.hashes.get(id) for id in before}  # texts that need no asking
+        self._tally, self._unusable = Tally(chat.model), list[tuple[Stored, str]]()
+        left = len(set(self._listing.hashes.values()) - self._closed)
+        self.done = Asked(max(0, min(limit - len(before), left)), len(before), left)
+        self._learn()
 
-def _batches(texts: Iterable[Document]) -> Iterator[list[Document]]:
-    return batched(texts, 250, lambda document: len(document.text))
+    def announce(self) -> None:
+        if self.done.planned and not self.done.is_hopeless:
+            sizes = [q.tokens for _, q in self._questions(self._listing.in_random_order[:20])]
+            size = round(self.done.planned * sum(sizes) / max(1, len(sizes)), -2)
+            self._chat.progress.note(
+                f"Sending the title and text of up to {counted(self.done.planned, 'document')} to "
+                f"{self._chat.name}: roughly {size:,.0f} tokens."
+            )
 
+    def run(self, until: int | None = None) -> Asked:
+        """Asks until the limit, or until the model has been sent that many documents in all."""
+        done = self.done
+        planned = done.planned if until is None else min(done.planned, until - done.before)
+        with self._chat.progress.step(
+            f"Asking {self._chat.model.name}", max(0, planned)
+        ) as advance:
+            while done.sent < planned and not done.is_hopeless:
+                ids, are_tests = self._next(planned - done.sent)
+                if not ids:
+                    break
+                self._ask(ids, are_tests, advance)
+                self._learn()
+        self._tally.check()
+        self._keep_unusable()
+        done.failures = self._tally.failures
+        return done
 
-def rank(tagger: StoredTagger, texts: Iterable[Document]) -> list[Ranking]:
-    rankings = []
-    for batch in _batches(texts):
-        for decision in tagger.tagger.decide(tagger.batch(batch)):
-            others = {id: p for id, p in decision.chances.items() if id not in decision.tags}
-            best = sorted((decision.tags | others).items(), key=lambda pair: -pair[1])
-            scores = {id: round(score, 4) for id, score in best if round(score, 4) > 0}
-            rankings.append(Ranking(tagger.taxonomy, scores))
-    return rankings
+    def _learn(self) -> None:
+        taught = self._tagger.taught(
+            self._collection, self._people.corrections, self._listing.hashes
+        )
+        self._tagger = replace(self._tagger, tagger=taught)
+        judged = (one for one in self._method.judged.models if one.model == self._chat.model.name)
+        self.done.judgement = next(judged, None)
 
+    @property
+    def _method(self) -> Adaptive:
+        method = self._tagger.tagger.model_.method
+        assert isinstance(method, Adaptive)
+        return method
 
-def suggest(tagger: StoredTagger, texts: Iterable[Document]) -> list[DocumentRecord]:
-    records = []
-    for batch in _batches(texts):
-        for d, (guess, found) in zip(batch, tagger.taggings(tagger.batch(batch)), strict=True):
-            result = Result(d.id, d.title, "", d.fields, True, guess, found, [])
-            records.append(record_of(result, tagger.taxonomy))
-    return records
+    def _next(self, most: int) -> tuple[list[str], bool]:
+        """The next round's documents, and whether they are tests."""
+        asked = self.done.before + self.done.sent
+        if (size := min(most, min(_TESTS, self._limit // 4) - asked)) > 0 and (
+            ids := self._tests(size)
+        ):
+            return ids, True
+        size, ids = min(most, max(_ROUND, asked // 4)), []
+        if (teaching := min(_MOST_TEACHING, self._limit // 2) - asked) > 0:
+            known = known_to(self._tagger, self._listing)
+            ids = most_teaching(self._tagger, known, self._is_open, min(size, teaching))
+        return ids or self._least_sure(size), False
 
+    def _is_open(self, id: str) -> bool:
+        return self._listing.hashes[id] not in self._closed and id not in self._people.corrections
 
-def warm(db: Database, taggers: Taggers) -> None:
-    for name, stored in taxonomies.listed(db).items():
-        if "classifier" in stored.models:  # else it would have to be learnt, which may take long
-            with suppress(InputError):  # whoever asks for it is told why it cannot be used
-                suggest(taggers.get(db, name), [Document.of_text(_WARMING)])
+    def _distinct(self, ids: Sequence[str], size: int) -> list[str]:
+        """One document for each text that has not been sent."""
+        first = dict[str, str]()
+        for id in ids:
+            if self._listing.hashes[id] not in self._closed:
+                first.setdefault(self._listing.hashes[id], id)
+        return list(islice(first.values(), size))
 
+    def _tests(self, size: int) -> list[str]:
+        """What people have answered, and then the surest document of each category in turn."""
+        by_people = random_order(id for id, c in self._people.corrections.items() if c.only)
+        surest = sorted(
+            filter(self._is_open, self._confidence), key=lambda id: (-self._confidence[id], id)
+        )
+        surest = self._distinct(surest, min(500, max(50, len(self._listing.hashes) // 10)))
+        decisions, seen, turn = self._decisions(surest), Counter[str | None](), {}
+        for id in filter(decisions.__contains__, surest):
+            turn[id] = seen[decisions[id].guess]
+            seen[decisions[id].guess] += 1
+        return self._distinct([*by_people, *sorted(turn, key=turn.__getitem__)], size)
 
-def suggest_for_files(
-    tagger: StoredTagger, paths: Sequence[str | Path], choices: Choices, base: Path
-) -> Suggested:
-    from graphcat.documents.finding import find_files
-    from graphcat.documents.many import read_texts
-    from graphcat.documents.reading import nothing_read
+    def _least_sure(self, size: int) -> list[str]:
+        """The random sample's documents meet the same bar, so that it stays like the rest."""
+        sample = sorted(self._people.drawn.intersection(self._people.corrections))
+        wanted = max(1000, _CANDIDATES * size)
+        while True:
+            others = sorted(
+                filter(self._is_open, self._listing.hashes),
+                key=lambda id: (self._confidence.get(id, 0), id),
+            )
+            decisions = self._decisions(
+                [*self._distinct(others, wanted), *self._distinct(sample, len(sample))]
+            )
+            sure = {id: max(d.chances.values()) for id, d in decisions.items() if d.chances}
+            unreadable = decisions.keys() - sure.keys()  # such as "N/A", which can have no tag
+            self._closed.update(self._listing.hashes[id] for id in unreadable)
+            self._confidence |= sure
+            if sure or not unreadable:
+                return self._distinct(sorted(sure, key=lambda id: (sure[id], id)), size)
 
-    skipped: list[Problem] = []
-    with find_files(paths, choices.given) as files, tagger.progress.step("Tagging"):
-        files = in_encoding(files, choices.given.encoding)
-        if records := suggest(tagger, read_texts(files, choices, base, skipped)):
-            return Suggested(records, skipped)
-    raise nothing_read(paths, skipped)
+    def _decisions(self, ids: Sequence[str]) -> dict[str, Decision]:
+        tagger, method = self._tagger, self._method
+        entries, taxonomy = tagger.entries(ids, self._listing.hashes), tagger.tagger.model_.taxonomy
+        return {
+            id: decision
+            for found, batch in tagger.batches(self._collection, entries, refusing=False)
+            for id, decision in zip(
+                found, method.left_out(batch, taxonomy, tagger.tagger.limits), strict=True
+            )
+        }
 
+    def _questions(self, ids: Sequence[str]) -> Iterator[tuple[str, Question]]:
+        tagger, hashes = self._tagger, self._listing.hashes
+        entries = tagger.entries(ids, hashes)
+        for found, batch in tagger.batches(self._collection, entries, _ROUND, refusing=False):
+            read = {
+                d.id: d for d in documents.by_id(self._db, found) if d.text_hash == hashes[d.id]
+            }
+            for id, ranked in zip(found, self._method.ranked(batch), strict=True):
+                if id in read:
+                    yield id, answering.question(read[id], ranked, tagger.tagger.model_.taxonomy)
 
-def explain(tagger: StoredTagger, id: str) -> Explanation:
-    """The Tagger's explanation, with what is stored about the document."""
-    db, taxonomy, path = tagger.db, tagger.taxonomy, tagger.taxonomy.path
-    documents.require(db, [id])
-    (document,), (result,) = documents.by_id(db, [id]), tags.results(db, taxonomy.name, [id])
-    correction = tags.corrections(db, taxonomy.name).get(id, Correction())
-    found, neighbours = tagger.tagger.explain_batch(
-        document, tagger.batch([document], correction, whole=True)
-    )
-    reasons = [f"A person tagged it {path[id]}." for id in correction.about]
-    reasons += [f"A person ruled out {path[id]}." for id in correction.not_about]
-    if not result.scored and not correction:
-        command = taxonomies.classify_command(db, taxonomy.name, "--new")
-        reasons.append(f"It is not scored yet: run `{command}`. This is a preview.")
-    found.title, found.reasons = result.caption, reasons + found.reasons * (not correction.only)
-    found.tags = [(path[tag.id], tag.confidence, tag.method) for tag in result.tags]
-    nearest = dict(highest(neighbours, 5))
-    ids = documents.ids_by_hash(db, list(nearest))
-    similarity = {ids[key]: value for key, value in nearest.items() if key in ids}
-    found.similar = [
-        (r.id, r.caption, path[r.tags[0].id] if r.tags else tags.NO_TAG, similarity[r.id])
-        for r in tags.results(db, taxonomy.name, similarity)
-    ]
-    pages = features.pages(db, taxonomy.name)
-    found.pages = next((pages[id] for id in pages if path[id] == found.guess), [])
-    return found
+    def _ask(self, ids: Sequence[str], are_tests: bool, advance: Advance) -> None:
+        taxonomy, hashes = self._tagger.taxonomy, self._listing.hashes
+        self._closed.update(hashes[id] for id in ids)
+        for id, question in self._questions(ids):
+            self.done.sent += 1
+            try:
+                about, failure = answering.answer(self._chat, question), None
+            except NoAnswer as error:
+                about, failure = (), str(error)
+            is_test = are_tests and id in self._people.corrections
+            answer = Stored(
+                id, self._chat.model.name, about, is_test, failure, len(taxonomy.matching)
+            )
+            if failure:
+                self._unusable.append((answer, hashes[id]))
+            else:
+                model_answers.add(self._db, taxonomy, answer, hashes[id])
+                self._keep_unusable()
+            self._tally.add(failure)
+            advance(1)
+
+    def _keep_unusable(self) -> None:
+        """Only once the model has shown that it works. Else the fault is not these documents'."""
+        for answer, text_hash in self._unusable:
+            model_answers.add(self._db, self._tagger.taxonomy, answer, text_hash)
+        self._unusable.clear()

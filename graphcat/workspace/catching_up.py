@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from graphcat.errors import InputError
 from graphcat.progress import Progress
-from graphcat.store import tags, taxonomies
+from graphcat.store import model_answers, tags, taxonomies
 from graphcat.store.database import Database, Transaction
 from graphcat.store.lease import lease
 from graphcat.workspace.checking import measure
 from graphcat.workspace.collection import Collection
+from graphcat.workspace.keywords import refresh_category_keywords
 from graphcat.workspace.learning import model_slot
 from graphcat.workspace.taggers import Taggers
 from graphcat.workspace.tagging import run_of, stale_entries
@@ -44,7 +45,7 @@ def learn(db: Database, taggers: Taggers, name: str | None, progress: Progress) 
         name, model = stored.name, model_stamp(db, stored)
         tagger = taggers.get(db, name)  # it refuses a taxonomy that was edited in Cypher
         collection, corrections = Collection(db, progress), tags.corrections(db, name)
-        answers = tags.fingerprint(corrections)
+        answers = model_answers.fingerprint(db, name, corrections)
         run = run_of(model, tagger.taxonomy.fingerprint, answers, stored.options)
         taxonomies.note(db, name, classifying=True)
         with progress.step("Learning from answers"):
@@ -54,6 +55,7 @@ def learn(db: Database, taggers: Taggers, name: str | None, progress: Progress) 
         if stale:
             tagger.store_tags(collection, stale, _WRITTEN_AT_ONCE)
             db.transact(Transaction.reattach)
+        refresh_category_keywords(db, name, progress)
         measure(collection, tagger.taxonomy, lambda: tagger)
         taxonomies.note(db, name, classifying=None)
     return Learnt(len(corrections), len(stale))

@@ -15,7 +15,7 @@ from graphcat.store.saving import Update
 from graphcat.taxonomy import Taxonomy, editing
 from graphcat.taxonomy.editing import Edited
 from graphcat.taxonomy.versions import after_edit
-from graphcat.workspace.taxonomies import store_update
+from graphcat.workspace.taxonomies import answered_by_models, store_update
 
 if TYPE_CHECKING:
     from graphcat.workspace.taggers import Taggers
@@ -52,7 +52,7 @@ class Editor:
             described = editing.describe(added.taxonomy, added.id, description or None, None, None)
             return Edited(described.taxonomy, added.targets, added.id)
 
-        return self._apply(change)
+        return self.apply(change)
 
     def describe(
         self,
@@ -63,29 +63,30 @@ class Editor:
         examples: list[str] | None = None,
     ) -> Effect:
         """What is not given stays as it is."""
-        return self._apply(
+        return self.apply(
             lambda old: editing.describe(old, old.find(category), description, synonyms, examples)
         )
 
     def rename(self, category: str, name: str, *, rematch: bool = False) -> Effect:
         """The old name goes on doing the matching, so that no tag moves, unless `rematch`."""
-        return self._apply(lambda old: editing.rename(old, old.find(category), name, rematch))
+        return self.apply(lambda old: editing.rename(old, old.find(category), name, rematch))
 
     def move(self, category: str, parent: str | None) -> Effect:
         """None is the top."""
-        return self._apply(
+        return self.apply(
             lambda old: editing.move(old, old.find(category), old.find(parent) if parent else None)
         )
 
     def merge(self, category: str, into: str) -> Effect:
         """Unites the two categories' tags and corrections, and moves no other."""
-        return self._apply(lambda old: editing.merge(old, old.find(category), old.find(into)))
+        return self.apply(lambda old: editing.merge(old, old.find(category), old.find(into)))
 
     def remove(self, category: str) -> Effect:
         """With what lies below it."""
-        return self._apply(lambda old: editing.remove(old, old.find(category)))
+        return self.apply(lambda old: editing.remove(old, old.find(category)))
 
-    def _apply(self, change: Callable[[Taxonomy], Edited]) -> Effect:
+    def apply(self, change: Callable[[Taxonomy], Edited]) -> Effect:
+        """Any edit, given as a function of the stored taxonomy."""
         db = self.db
         with nullcontext() if self.dry_run else lease(db, "taxonomy edit", self.progress):
             stored = taxonomies.choose(db, self.name)
@@ -99,8 +100,10 @@ class Editor:
                     f"'{old.path[min(barred)]}' is excluded from tagging, so it cannot be merged."
                 )
 
+            by_models = answered_by_models(db, old)
+
             def check(corrections: Mapping[str, Correction]) -> None:
-                if not self.force and (lost := _lost(corrections, update)):
+                if not self.force and (lost := _lost(corrections, by_models, update)):
                     raise WouldLoseWork(
                         f"This would drop the answers about {counted(len(lost), 'document')}: "
                         f"{some(lost)}. Nothing was changed."
@@ -119,12 +122,15 @@ class Editor:
             answers=sum(
                 bool({*c.about, *c.not_about}.intersection(merged)) for c in corrections.values()
             ),
-            lost_answers=len(_lost(corrections, update)),
+            lost_answers=len(_lost(corrections, by_models, update)),
         )
 
 
-def _lost(corrections: Mapping[str, Correction], update: Update) -> list[str]:
-    targets, lost = update.shown_targets, []
+def _lost(
+    corrections: Mapping[str, Correction], by_models: list[tuple[str, str]], update: Update
+) -> list[str]:
+    targets = update.shown_targets
+    lost = [document for document, id in by_models if id not in targets]
     for document, correction in corrections.items():
         # "Nothing fits" is as true of a shorter list.
         is_none = not correction.about and correction.is_whole(update.old)
@@ -135,4 +141,4 @@ def _lost(corrections: Mapping[str, Correction], update: Update) -> list[str]:
             chosen = update.new.with_ancestors(targets[id] for id in correction.about)
             if chosen.intersection(targets.get(id) for id in correction.not_about):
                 lost.append(document)
-    return lost
+    return list(dict.fromkeys(lost))

@@ -1,7 +1,7 @@
 """Embeds each stored text once."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,13 +11,16 @@ import numpy as np
 from graphcat.batches import batched
 from graphcat.digests import digest
 from graphcat.embedding.encoder import Encoder
+from graphcat.embedding.models import default_model
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
-from graphcat.store import documents, embeddings
+from graphcat.store import documents, embeddings, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
+from graphcat.store.marker import marker_of
 from graphcat.store.models import Note, Slot
 from graphcat.text.cleaning import own_text
+from graphcat.text.language import Language
 
 _AT_ONCE = 250
 
@@ -33,6 +36,16 @@ class _NamesNote(Note):
     embedder: str
 
 
+def encoder_for(db: Database, taxonomy: str | None, progress: Progress) -> Encoder:
+    """The model that this taxonomy was classified with, or else the language's usual one."""
+    known = marker_of(db)
+    language = Language(
+        known.language or known.detected or "en", known.mixed and not known.language
+    )
+    model = taxonomy and taxonomies.choose(db, taxonomy).options.model
+    return Encoder(model or default_model(language), language.code, progress)
+
+
 class Embeddings:
     def __init__(self, db: Database, encoder: Encoder, progress: Progress) -> None:
         self.db, self.encoder, self.progress = db, encoder, progress
@@ -44,22 +57,28 @@ class Embeddings:
         blank = 0 * (next(iter(found.values())) if found else self.encoder.names([""])[0])
         return np.array([found.get(text_hash, blank) for text_hash in hashes])
 
-    def names(self, texts: Sequence[str], taxonomy: str) -> np.ndarray:
-        """Categories' phrasings. They are kept, so an edit embeds only the new ones."""
-        slot, known = Slot(self.db, _NamesNote, "names", taxonomy), {}
+    @contextmanager
+    def phrases(self, kind: str, taxonomy: str) -> Iterator[Callable[[Sequence[str]], np.ndarray]]:
+        """Embeds "names" or "keywords". Those that were used are kept for the next time."""
+        slot, known, used = Slot(self.db, _NamesNote, kind, taxonomy), {}, set[str]()
         if (loaded := slot.load()) and loaded[0].embedder == self.identity:
             stored = unpack(_Names, loaded[1])
             known = dict(zip(stored.texts, stored.vectors, strict=True))
-        fresh = [text for text in texts if text not in known]
-        with self.progress.step("Embedding category names", len(fresh)) as advance:
-            for batch in batched(fresh):
-                known |= dict(zip(batch, self.encoder.names(batch), strict=True))
-                advance(len(batch))
-        vectors = np.array([known[text] for text in texts])
-        if fresh:
-            note = _NamesNote(digest(self.identity, texts), self.identity)
-            slot.save(note, pack(_Names(list(texts), vectors), compress=False))
-        return vectors
+
+        def embed(texts: Sequence[str]) -> np.ndarray:
+            used.update(texts)
+            fresh = [text for text in texts if text not in known]
+            with self.progress.step(f"Embedding category {kind}", len(fresh)) as advance:
+                for batch in batched(fresh):
+                    known.update(zip(batch, self.encoder.names(batch), strict=True))
+                    advance(len(batch))
+            return np.array([known[text] for text in texts])
+
+        yield embed
+        note = _NamesNote(digest(self.identity, texts := sorted(used)), self.identity)
+        if texts and not (loaded and loaded[0] == note):
+            vectors = np.array([known[text] for text in texts])
+            slot.save(note, pack(_Names(texts, vectors), compress=False))
 
     def complete(self, entries: Sequence[Entry]) -> None:
         """Embed those of the documents that need it."""

@@ -10,7 +10,7 @@ from graphcat.errors import InputError
 from graphcat.files.output import TABULAR, Sheet, Target, write
 from graphcat.progress import Progress, some
 from graphcat.records import Cells, Result, flat_columns, flat_rows, record_of
-from graphcat.store import checks, documents, tags
+from graphcat.store import checks, documents, model_answers, tags
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.counts import Counts
@@ -55,6 +55,8 @@ class Export:
             self._ids.intersection_update(found.ids)
         self._counts = Counts(taxonomy)
         self._categories = taxonomy.path if shape.wide else {}
+        # Until a language model has answered, a table has no column for who decided.
+        self._deciders = bool(model_answers.read(db, taxonomy.name))
 
     def rows(self) -> Iterator[Cells]:
         for sheet in self._sheets("rows"):
@@ -94,14 +96,16 @@ class Export:
 
     def _flat_sheet(self) -> Sheet:
         theirs, long = tags.columns(self._db), self._shape.long
-        columns = flat_columns(theirs, long=long)
+        columns = flat_columns(theirs, long=long, deciders=self._deciders)
         wide = free_names(self._categories.values(), columns)
 
         def records() -> Iterator[Cells]:
             for result in self._results():
                 self._counts.add(result)
                 flags = dict(zip(wide, self._indicators(result), strict=True))
-                rows = flat_rows([record_of(result, self._taxonomy)], theirs, long=long)
+                rows = flat_rows(
+                    [record_of(result, self._taxonomy)], theirs, long=long, deciders=self._deciders
+                )
                 yield from (row | flags for row in rows)
 
         ours = {*columns[2 + len(theirs) :], *wide}
@@ -127,7 +131,7 @@ class Export:
                 group,
                 self._chosen(group),
                 self._added,
-                list(self._categories.values()),
+                [*["decided_by"] * self._deciders, *self._categories.values()],
                 as_written=format == "csv",
             )
 
@@ -154,7 +158,8 @@ class Export:
 
     def _added(self, result: Result) -> list[Any]:
         paths = [self._taxonomy.path[tag.id] for tag in result.tags]
+        more = [*[result.decided_by] * self._deciders, *self._indicators(result)]
         if not paths:
-            return [None, None, None, *self._indicators(result)]
+            return [None, None, None, *more]
         quote = self._quoter.quote(result.title, result.opening, result.tags[0].id)
-        return [paths, result.tags[0].confidence, quote, *self._indicators(result)]
+        return [paths, result.tags[0].confidence, quote, *more]

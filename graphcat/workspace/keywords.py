@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import astuple, dataclass
 
 from graphcat.batches import batched
 from graphcat.digests import digest
 from graphcat.keywords.candidates import Candidate
+from graphcat.keywords.categories import category_keywords
 from graphcat.keywords.extractor import KeywordExtractor
 from graphcat.keywords.lexicon import Lexicon
 from graphcat.keywords.network import sequences_of
@@ -14,14 +16,19 @@ from graphcat.options import KeywordOptions
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.sources import Source
-from graphcat.store import keywords
+from graphcat.store import keywords, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
+from graphcat.store.marker import marker_of
 from graphcat.store.models import Note, Slot
+from graphcat.workspace.answers import can_tag
 from graphcat.workspace.collection import Collection
+from graphcat.workspace.embeddings import Embeddings, encoder_for
 from graphcat.workspace.sources import address_of, reopen_source
 
 _AT_ONCE = 500
+_COUNTED = 200  # of a category's documents, the surest
+_CANDIDATES, _ALL_CANDIDATES = 20, 1500  # keywords that are embedded: for a category, or in all
 
 
 @dataclass(frozen=True)
@@ -53,10 +60,13 @@ def refresh_keywords(
 ) -> None:
     """Bring every document's network into line with the collection as it is now."""
     language, slot = collection.language.code, _slot(collection.db)
-    stamp = digest(collection.fingerprint, language, astuple(options), counts and counts.identity)
+    stop_words, variant = marker_of(collection.db).stop_words, astuple(options)
+    stamp = digest(
+        collection.fingerprint, language, variant, counts and counts.identity, stop_words
+    )
     stale = [entry for entry in collection.entries if entry.keywords != stamp]
     if stale or not slot.holds(stamp):
-        lexicon = Lexicon.of(collection.whole.index, language)
+        lexicon = Lexicon.of(collection.whole, stop_words)
         note = _LexiconNote(stamp, language, astuple(options), address_of(counts))
         slot.save(note, pack(lexicon))
         _store(KeywordExtractor(lexicon, language, options, counts), stamp, collection, stale)
@@ -74,14 +84,40 @@ def extend_keywords(
         _store(extractor, note.stamp, collection, missing)
 
 
-def build_keywords(db: Database, options: KeywordOptions | None, progress: Progress) -> None:
+def build_keywords(
+    db: Database, options: KeywordOptions | None, progress: Progress, *, afresh: bool
+) -> None:
     """Keywords on their own, without classifying."""
-    collection = Collection(db, progress)
-    if options:
-        refresh_keywords(collection, options, None)
+    collection, note = Collection(db, progress), _slot(db).note()
+    if afresh:
+        refresh_keywords(collection, options or KeywordOptions(*note.variant if note else ()), None)
     else:
         extend_keywords(collection)
+    for name, stored in taxonomies.listed(db).items():
+        if can_tag(stored):
+            refresh_category_keywords(db, name, progress)
     keywords.tidy(db)
+
+
+def refresh_category_keywords(db: Database, name: str, progress: Progress) -> None:
+    """From the stored tags and keywords, unless neither has changed."""
+    stored, note = taxonomies.choose(db, name), _slot(db).note()
+    if not (note and stored.run) or stored.keywords == (
+        stamp := digest(note.stamp, astuple(stored.run))
+    ):
+        return
+    taxonomy = taxonomies.load(db, name)
+    each = max(_CANDIDATES, _ALL_CANDIDATES // len(taxonomy))
+    used, sizes = keywords.used_in_categories(db, name, _COUNTED, each)
+    encoder = encoder_for(db, name, progress) if stored.options.method == "adaptive" else None
+    with (
+        Embeddings(db, encoder, progress).phrases("keywords", name)
+        if encoder
+        else nullcontext() as embed
+    ):
+        keywords.write_of_categories(
+            db, name, stamp, category_keywords(used, sizes, taxonomy, embed)
+        )
 
 
 def _store(

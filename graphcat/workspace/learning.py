@@ -3,7 +3,6 @@
 from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import astuple, dataclass
-from functools import partial
 
 from graphcat import __version__
 from graphcat.decision import Limits
@@ -77,7 +76,9 @@ class Learning:
             options.method,
             self.method.uses_embeddings and encoder.identity,
             (self.counts, self.graph.examples),
-            self.method.uses_sequences and options.keywords and astuple(options.keywords),
+            self.method.uses_sequences
+            and options.keywords
+            and (astuple(options.keywords), marker.marker_of(self.db).stop_words),
         )
 
     def _forget_replies(self) -> None:
@@ -153,8 +154,8 @@ class Learning:
     def _tagger(self, profiles: Profiles) -> Tagger:
         if self.taxonomy.merges and self.options.method == "levelwise":
             self.graph.propagated = propagated_apart(self.taxonomy, self.active, profiles)
-        names = partial(self.embeddings.names, taxonomy=self.taxonomy.name)
         inputs = self.active, self.collection.whole, profiles
-        training = Training(*inputs, self.embeddings.read, names, graph=self.graph)
         tagger = Tagger(self.active).set_params(method=self.options.method)
-        return tagger.learn(training, self.embeddings.encoder)
+        with self.embeddings.phrases("names", self.taxonomy.name) as names:
+            training = Training(*inputs, self.embeddings.read, names, graph=self.graph)
+            return tagger.learn(training, self.embeddings.encoder)

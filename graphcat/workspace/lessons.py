@@ -10,6 +10,7 @@ from graphcat.methods.adaptive.answers import MOST_ANSWERS
 from graphcat.methods.adaptive.classifier import Adaptive
 from graphcat.methods.adaptive.memoised import Memoised
 from graphcat.progress import Progress
+from graphcat.store import model_answers
 from graphcat.workspace.checking import known_to, most_teaching
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.recall import Answers, Listing
@@ -28,16 +29,22 @@ class Lesson:
     chosen: list[str] = field(default_factory=list)
 
 
+def for_teaching_again(stored: StoredTagger) -> StoredTagger:
+    """An untaught copy that keeps what it reads, and shows no progress."""
+    untaught, method = stored.untaught, stored.tagger.model_.method
+    if isinstance(method, Adaptive):
+        untaught = untaught.with_method(Memoised.of(method))
+    return replace(stored, untaught=untaught, tagger=untaught, progress=Progress())
+
+
 class Lessons:
     """For one stored model and one state of the documents."""
 
     def __init__(self, stored: StoredTagger, listing: Listing) -> None:
-        untaught, method = stored.untaught, stored.tagger.model_.method
-        if isinstance(method, Adaptive):
-            untaught = untaught.with_method(Memoised.of(method))
-        self._untaught = replace(stored, untaught=untaught, tagger=untaught, progress=Progress())
+        self._untaught = for_teaching_again(stored)
         self.collection = Collection(stored.db, self._untaught.progress)
         self._listing, self._known = listing, known_to(self._untaught, listing)
+        self._by_models = len(model_answers.read(stored.db, stored.taxonomy.name))
         self._latest: Lesson | None = None
         self._teaching = threading.Lock()
 
@@ -80,5 +87,7 @@ class Lessons:
         method = self._untaught.tagger.model_.method
         if not isinstance(method, Adaptive):
             return True
-        texts = min(len(answers.corrections), MOST_ANSWERS) + len(method.footholds)
+        texts = min(len(answers.corrections) + self._by_models, MOST_ANSWERS) + len(
+            method.footholds
+        )
         return texts * (texts + len(method.ids)) <= QUICK_CELLS

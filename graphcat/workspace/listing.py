@@ -8,6 +8,7 @@ import numpy as np
 
 from graphcat.corrections import USER
 from graphcat.errors import InputError
+from graphcat.model_answers import model_of
 from graphcat.records import Cells, Result
 from graphcat.store import documents, tags
 from graphcat.store.database import Database
@@ -29,6 +30,7 @@ class ShownTag:
     path: str
     confidence: float
     by_person: bool
+    by_model: str | None  # the language model that chose it
 
 
 @dataclass
@@ -57,7 +59,9 @@ class Page:
 def decided(result: Result, snapshot: Snapshot) -> Decided:
     taxonomy, corrected = snapshot.taxonomy, result.id in snapshot.corrections
     shown = [
-        ShownTag(id, taxonomy[id].name, taxonomy.path[id], confidence, method == USER)
+        ShownTag(
+            id, taxonomy[id].name, taxonomy.path[id], confidence, method == USER, model_of(method)
+        )
         for id, confidence, method in result.tags
         if id in taxonomy.path
     ]

@@ -41,7 +41,7 @@ def original_sheet(
     tables: Sequence[OriginalTable],
     rows: Iterable[OriginalRow],
     added: Added,
-    categories: Sequence[str],
+    more_columns: Sequence[str],
     *,
     as_written: bool,
 ) -> Iterator[Sheet]:
@@ -61,7 +61,7 @@ def original_sheet(
             spool.append((row.file, row.table.typed, row.cells, found))
         plain = (column for table in tables for column in table.columns if column in filled)
         theirs = list(stated | dict.fromkeys(plain) | filled)
-        questions, each = question_names(tables), [*ADDED_COLUMNS, *categories]
+        questions, each = question_names(tables), [*ADDED_COLUMNS, *more_columns]
         wanted = [f"{q}: {name}" if q else name for q in questions.values() for name in each]
         has_file = len(files) > 1
         ours = free_names(["file"] * has_file + wanted, theirs)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graphcat.digests import digest
-from graphcat.store import documents, lease, tags, taxonomies
+from graphcat.store import documents, lease, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 
@@ -41,7 +41,9 @@ def outline(db: Database) -> Outline:
             behind = "taxonomy"
         elif _scored(db, name, stored.run.stamp, marker.gc_documents + marker.gc_tags) < total:
             behind = "documents"
-        elif stored.run.corrections != tags.fingerprint(tags.corrections(db, name)):
+        elif stored.run.corrections != model_answers.fingerprint(
+            db, name, tags.corrections(db, name)
+        ):
             behind = "answers"
         found.append(TaxonomyOutline(name, stored.fingerprint or "", behind))
     return Outline(

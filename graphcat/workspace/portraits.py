@@ -10,7 +10,7 @@ from graphcat.embedding.encoder import Encoder
 from graphcat.methods.profiles import topic_of
 from graphcat.overview import UNTAGGED_SHOWN, Example, Portrait
 from graphcat.quotes import OPENING, Quote, choose_quotes
-from graphcat.store import documents, features, snapshots, tags
+from graphcat.store import documents, features, keywords, snapshots, tags
 from graphcat.text.html import readable
 from graphcat.workspace.quoting import Quoter
 from graphcat.workspace.snapshot import Snapshot
@@ -54,26 +54,34 @@ def portraits(
             for r in results
         ]
 
-    keywords = category_keywords(found, members)
-    drawn = {id: Portrait(keywords[id], examples(a), examples(b)) for id, (a, b) in ends.items()}
+    words = category_keywords(found, members, is_whole=not where)
+    drawn = {id: Portrait(words[id], examples(a), examples(b)) for id, (a, b) in ends.items()}
     if quoted:
         _add_quotes(found, members, drawn)
     return drawn
 
 
 def category_keywords(
-    found: Snapshot, members: Mapping[str | None, Members]
+    found: Snapshot, members: Mapping[str | None, Members], *, is_whole: bool
 ) -> dict[str | None, list[str]]:
-    """The keywords that most documents have, or with none stored, the words that were learnt."""
+    """Each category's own keywords. Of part of it, those that occur there, and then its commonest.
+
+    With no keywords stored, they are the words that were learnt.
+    """
+    own = keywords.of_categories(found.db, found.taxonomy.name, list(filter(None, members)))
+    chosen: dict[str | None, list[str]] = {
+        id: own[id][:_KEYWORDS] for id in own if own[id] and is_whole
+    }
     samples = {
         id: them.at(found, slice(None, None, len(them.rows) // _KEYWORD_DOCUMENTS + 1))
         for id, them in members.items()
+        if id not in chosen
     }
     sequences = snapshots.keyword_sequences(found.db, sorted(set().union(*samples.values())))
-    chosen: dict[str | None, list[str]] = {}
     for id, sample in samples.items():
         counts = Counter(word for document in sample for word in sequences.get(document, ()))
-        chosen[id] = [w for w, _ in counts.most_common(_KEYWORDS if id else _UNTAGGED_KEYWORDS)]
+        ranked = [*filter(counts.get, own.get(id or "", ())), *(w for w, _ in counts.most_common())]
+        chosen[id] = list(dict.fromkeys(ranked))[: _KEYWORDS if id else _UNTAGGED_KEYWORDS]
     if bare := [id for id, words in chosen.items() if id and not words]:
         learnt = features.propagated(found.db, found.taxonomy, _KEYWORDS, bare)
         chosen |= {id: [name for _, name, _ in terms] for id, terms in learnt.items()}

@@ -78,7 +78,7 @@ class _View:
         model = stored.models.get("classifier"), stored.fingerprint, stored.options
         return self._recall.keep(
             ("lessons", self.name),
-            (self.db, self._marker.gc_documents, model),
+            (self.db, self._marker.gc_documents, self._marker.gc_asked, model),
             lambda: Lessons(self._taggers.get(self.db, self.name), self.listing),
         )
 
@@ -193,6 +193,11 @@ class Queue:
             )
         is_random = view.can_measure and id in self._recall.answers(view.db, view.name).drawn
         return question(view.db, view.taxonomy, id, text_hash, chances, is_random=is_random)
+
+    def warm(self, db: Database, name: str) -> None:
+        view = _View(db, name, self._recall, self._taggers)
+        if view.is_learnt and view.listing.in_random_order and view.lessons:
+            view.lessons.worth_asking(view.answers, view.answers.leave_open)
 
     def hold(self, name: str, window: str, id: str | None) -> bool:
         """Takes or renews a window's claim, or with no id ends it. Says whether it has it."""

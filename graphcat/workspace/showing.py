@@ -11,10 +11,10 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.text.marking import Segment, deciding, matches, segments
 from graphcat.text.words import Analyzer, is_major
 from graphcat.workspace.answers import can_tag, listed
-from graphcat.workspace.asking import explain
 from graphcat.workspace.listing import Decided, decided
 from graphcat.workspace.searching import Found
 from graphcat.workspace.snapshot import Snapshot
+from graphcat.workspace.suggesting import explain
 from graphcat.workspace.taggers import Taggers
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from graphcat.evaluation.estimates import FEWEST, Estimate
 from graphcat.progress import counted
 from graphcat.records import TaxonomyRecord
-from graphcat.store import checks, documents, lease, tags, taxonomies
+from graphcat.store import checks, documents, lease, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 
@@ -61,8 +61,8 @@ def status(db: Database, *, folders: bool = True) -> Status:
             cause = f"a classify was cut short, with {counted(waiting, 'document')} not scored"
         elif run and run.taxonomy != taxonomy.fingerprint:
             cause = "the taxonomy was edited after the last classify"
-        elif run and run.corrections != tags.fingerprint(corrections):
-            cause = "the latest corrections are not learnt from yet"
+        elif run and run.corrections != model_answers.fingerprint(db, name, corrections):
+            cause = "the latest corrections or answers are not learnt from yet"
         elif waiting:
             cause = f"{counted(waiting, 'document')} not scored yet"
         elif not found and stored.options.method != "sequence" and answered >= FEWEST:

@@ -14,16 +14,16 @@ from graphcat.batches import batched
 from graphcat.corrections import Correction, StoredTag
 from graphcat.digests import digest
 from graphcat.documents import Document
-from graphcat.embedding.encoder import Encoder
 from graphcat.errors import InputError
 from graphcat.methods.adaptive.answers import AnswerLayer
 from graphcat.methods.adaptive.classifier import Adaptive
+from graphcat.methods.adaptive.judging import Judged
 from graphcat.methods.base import Batch
 from graphcat.methods.chen_lin import NearestSequence
 from graphcat.model import Model
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
-from graphcat.store import keywords, tags, taxonomies
+from graphcat.store import keywords, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry, entries_by_id, existing
 from graphcat.store.lease import lease
@@ -37,6 +37,12 @@ from graphcat.workspace.sources import reopen_source
 
 if TYPE_CHECKING:
     from graphcat.keywords.extractor import KeywordExtractor
+
+
+@dataclass
+class _Taught:
+    answers: AnswerLayer | None
+    judged: Judged
 
 
 def _answers_slot(db: Database, taxonomy: str) -> Slot[Note]:
@@ -73,18 +79,30 @@ class StoredTagger:
         corrections: Mapping[str, Correction],
         hashes: Mapping[str, str],
     ) -> Tagger:
-        """The Tagger with just these answers learnt. Nothing is stored."""
+        """The Tagger with just these answers and the models' learnt. Nothing is stored."""
         model = self.untaught.model_
-        entries = self.entries(corrections, hashes) if isinstance(model.method, Adaptive) else []
+        by_models = model_answers.by_document(self.db, model.taxonomy)
+        entries = (
+            self.entries({*corrections, *by_models}, hashes)
+            if isinstance(model.method, Adaptive)
+            else []
+        )
         for ids, batch in self.batches(collection, entries, len(entries), refusing=False):
-            given = [corrections[id] for id in ids]
-            return self.untaught.with_method(model.method.taught(batch, given, model.taxonomy))
+            given, others = (
+                [corrections.get(id) for id in ids],
+                [by_models.get(id, ()) for id in ids],
+            )
+            method = model.method.taught(batch, given, model.taxonomy, others if by_models else ())
+            return self.untaught.with_method(method)
         return self.untaught
 
     def taggings(self, batch: Batch) -> list[tags.Tagging]:
         method = self.tagger.model_.method_name
         return [
-            (d.guess, [StoredTag(id, round(sure, 4), method) for id, sure in d.tags.items()])
+            (
+                d.guess,
+                [StoredTag(id, round(sure, 4), d.method(method)) for id, sure in d.tags.items()],
+            )
             for d in self.tagger.decide(batch)
         ]
 
@@ -200,15 +218,10 @@ class Taggers:
         if loaded and isinstance(method, Adaptive) and stored.run:
             note, data = loaded
             if note.stamp == digest(stored.models["classifier"], stored.run.corrections):
-                tagger = untaught.with_method(replace(method, answers=unpack(AnswerLayer, data)))
+                tagger = untaught.with_method(replace(method, **vars(unpack(_Taught, data))))
         kept = StoredTagger(db, stored, taxonomy, untaught, tagger, self._progress, send)
         self._kept[taxonomy.name] = kept
         return kept
-
-    def loaded(self, encoder: Encoder) -> Encoder:
-        """A kept Tagger's own if it is the same, so that its model is not loaded twice."""
-        kept = (stored.tagger.encoder_ for stored in list(self._kept.values()))
-        return next((one for one in kept if one and one.identity == encoder.identity), encoder)
 
     def teach(
         self, collection: Collection, name: str, corrections: Mapping[str, Correction], send: bool
@@ -216,14 +229,17 @@ class Taggers:
         """Learn from the answers and store that, unless it is stored already."""
         db, slot = collection.db, _answers_slot(collection.db, name)
         stored = taxonomies.choose(db, name)
-        stamp = digest(stored.models["classifier"], tags.fingerprint(corrections))
-        if not corrections or stored.options.method != "adaptive":
+        stamp = digest(
+            stored.models["classifier"], model_answers.fingerprint(db, name, corrections)
+        )
+        answered = {*corrections, *(answer.id for answer in model_answers.read(db, name))}
+        if not answered or stored.options.method != "adaptive":
             slot.clear()
         elif not slot.holds(stamp):
-            tagger, hashes = self.get(db, name, send), existing(db, corrections)
+            tagger, hashes = self.get(db, name, send), existing(db, answered)
             method = tagger.taught(collection, corrections, hashes).model_.method
-            if isinstance(method, Adaptive) and method.answers:
-                slot.save(Note(stamp), pack(method.answers, compress=False))
+            if isinstance(method, Adaptive):
+                slot.save(Note(stamp), pack(_Taught(method.answers, method.judged), compress=False))
 
     def _load(self, db: Database, stored: taxonomies.Stored, send: bool) -> StoredTagger:
         name, progress = stored.name, self._progress

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphcat.digests import digest
 from graphcat.embedding.models import model_name
@@ -11,17 +12,20 @@ from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
-from graphcat.store import features, keywords, tags, taxonomies
+from graphcat.store import features, keywords, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.checking import measure
 from graphcat.workspace.collection import Collection
-from graphcat.workspace.keywords import extend_keywords
+from graphcat.workspace.keywords import extend_keywords, refresh_category_keywords
 from graphcat.workspace.learning import Learning, model_slot
 from graphcat.workspace.sources import storable
 from graphcat.workspace.taggers import Taggers
+
+if TYPE_CHECKING:
+    from graphcat.workspace.asking import Asked
 
 
 @dataclass
@@ -37,6 +41,7 @@ class Classified:
     bases: list[Base] = field(default_factory=list)
     topics_hardly_fit: bool = False
     estimate: Estimate | None = None  # until there is one, the counts are unchecked
+    asked: "Asked | None" = None  # by a `run` with a language model
 
 
 def classify(
@@ -70,7 +75,7 @@ def classify(
         taxonomies.note(db, name, classifying=True)
         if learning:
             tagger = learning.run()
-            answers = tags.fingerprint(learning.corrections)
+            answers = model_answers.fingerprint(db, name, learning.corrections)
             run = run_of(learning.stamp, taxonomy.fingerprint, answers, options)
             taxonomies.remember(db, name, kept, run)
             if tagger:
@@ -82,6 +87,8 @@ def classify(
         stale, moves = stale_entries(collection, name, run), Counter[tuple[str, str]]()
         if stale:
             moves = taggers.get(db, name, send).store_tags(collection, stale)
+        if learning or not stored.keywords:
+            refresh_category_keywords(db, name, progress)
         keywords.tidy(db)
         counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
         found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))

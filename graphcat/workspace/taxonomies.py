@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from graphcat.corrections import Correction
 from graphcat.errors import GraphcatError, InputError, WouldLoseWork
 from graphcat.progress import Progress, counted, some
-from graphcat.store import checks, keywords, tags, taxonomies
+from graphcat.store import checks, keywords, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.lease import lease
 from graphcat.store.saving import Update, save
@@ -36,7 +36,9 @@ def name_for(db: Database | None, new: Taxonomy, source: tuple[str, str], base: 
     for name, row in stored.items():
         is_gone = not (base / row.file).is_file()
         versions = taxonomies.versions(db, name)
-        is_at_stake = is_gone or versions or tags.corrections(db, name)
+        is_at_stake = (
+            is_gone or versions or tags.corrections(db, name) or model_answers.read(db, name)
+        )
         if is_at_stake and _is_related(taxonomies.load(db, name), versions, new):
             raise WouldLoseWork(
                 f"{source[1]} looks like an edit of the taxonomy '{name}' from "
@@ -79,10 +81,11 @@ def add_taxonomy(
         here = source or ((stored.place, stored.file) if stored else ("", ""))
         update = Update(old, new, targets, versions, here)
         changes = dataclasses.replace(compare(old, new), kept=kept)
+        paid_for = answered_by_models(db, old)
 
         def check(corrections: dict[str, Correction]) -> None:
             if not force:
-                _refuse_losses(corrections, update.shown_targets, old, new)
+                _refuse_losses(corrections, paid_for, update.shown_targets, old, new)
 
         if dry_run:
             check(tags.corrections(db, new.name))
@@ -133,21 +136,28 @@ def _unrelated(stored: taxonomies.Stored, source: tuple[str, str] | None) -> Gra
     )
 
 
+def answered_by_models(db: Database, taxonomy: Taxonomy) -> list[tuple[str, str]]:
+    """Each document, with each category that a language model chose for it."""
+    answers = model_answers.read(db, taxonomy.name)
+    return [(answer.id, taxonomy.shown_as(id)) for answer in answers for id in answer.about]
+
+
 def _refuse_losses(
-    corrections: Mapping[str, Correction], targets: Mapping[str, str], old: Taxonomy, new: Taxonomy
+    corrections: Mapping[str, Correction],
+    by_models: Sequence[tuple[str, str]],
+    targets: Mapping[str, str],
+    old: Taxonomy,
+    new: Taxonomy,
 ) -> None:
-    lost = [
-        (document, id)
-        for document, correction in corrections.items()
-        for id in (*correction.about, *correction.not_about)
-        if id not in targets
-    ]
-    if lost:
+    by_people = [(d, id) for d, c in corrections.items() for id in (*c.about, *c.not_about)]
+    for what, pairs in (("correction", by_people), ("language model's answer", by_models)):
+        if not (lost := [(document, id) for document, id in pairs if id not in targets]):
+            continue
         first = lost[0][1]
         likely = next((new.path[id] for id in new.matches(old[first].name)), "NEW")
         named = some([f"{document} ({old.path[id]})" for document, id in lost])
         raise WouldLoseWork(
-            f"This edit would drop {counted(len(lost), 'correction')}: {named}. Carry them over, "
+            f"This edit would drop {counted(len(lost), what)}: {named}. Carry them over, "
             f'as with --move "{old.path[first]}={likely}", or drop them with --force.'
         )
 
@@ -158,6 +168,11 @@ def remove_taxonomy(db: Database, name: str, progress: Progress, *, force: bool)
         if not force and (corrected := list(tags.corrections(db, name))):
             raise WouldLoseWork(
                 f"Taxonomy '{name}' holds corrections of {some(corrected)}. "
+                "Add --force to remove it all the same."
+            )
+        if not force and (paid_for := model_answers.read(db, name)):
+            raise WouldLoseWork(
+                f"Taxonomy '{name}' holds {counted(len(paid_for), 'reply')} of language models. "
                 "Add --force to remove it all the same."
             )
         taxonomies.remove(db, taxonomy)

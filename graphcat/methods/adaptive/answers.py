@@ -48,6 +48,7 @@ class AnswerLayer:
         cls,
         answered: Readings,
         corrections: Sequence[Correction],
+        reliabilities: Sequence[float],
         footholds: Readings,
         foothold_columns: np.ndarray,
         candidates: Sequence[str],
@@ -62,7 +63,7 @@ class AnswerLayer:
         truth, stated = _targets(corrections, ids, taxonomy, len(texts))
         is_whole = np.asarray(stated[:count].all(axis=1))
         truth[np.arange(count, len(texts)), foothold_columns] = FOOTHOLD * _taken_over(count)
-        inverse = precision(kernel(texts, texts), is_whole)
+        inverse = precision(kernel(texts, texts), is_whole, np.asarray(reliabilities))
         # Both are nearly all zeros, and the inverse is symmetric.
         by_truth, by_prior = ((Sparse(cells.T) @ inverse).T for cells in (truth, prior * stated))
         own = np.diag(inverse)[:count, None]
@@ -92,11 +93,13 @@ class AnswerLayer:
         return _probabilities(scores, self.curve)
 
 
-def precision(likeness: np.ndarray, is_whole: np.ndarray) -> np.ndarray:
+def precision(
+    likeness: np.ndarray, is_whole: np.ndarray, reliabilities: np.ndarray | float = 1.0
+) -> np.ndarray:
     """The inverse of the kernel with its noise. The texts after `is_whole` are footholds."""
     noise = np.full(len(likeness), NOISE)
     whole = NOISE * (1 + _FEW / len(is_whole)) if len(is_whole) else NOISE
-    noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE))
+    noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE)) / reliabilities**2
     # SciPy's is twice as quick, but stops every other thread meanwhile.
     invert = linalg.inv if len(noise) <= _BRIEF else np.linalg.inv
     return np.asarray(invert(likeness + np.diag(noise)))

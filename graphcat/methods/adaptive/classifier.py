@@ -1,8 +1,8 @@
 """The default method: self-training from the names, and a layer that learns from answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -14,14 +14,17 @@ from graphcat.corpus.vocabulary import Vocabulary
 from graphcat.corrections import Correction
 from graphcat.decision import Decision, Limits, decide, rolled_up
 from graphcat.methods.adaptive import asking, tuning
-from graphcat.methods.adaptive.answers import KEPT, MOST_ANSWERS, SOFTNESS, AnswerLayer
+from graphcat.methods.adaptive.answers import KEPT, SOFTNESS, AnswerLayer
 from graphcat.methods.adaptive.confidence import Confidence, chances, general_topics
+from graphcat.methods.adaptive.judging import Judged, Verdict
 from graphcat.methods.adaptive.names import name_phrases, name_vectors, unused_names
 from graphcat.methods.adaptive.readings import Kernel, Readings, kernel
 from graphcat.methods.adaptive.screening import Screen
 from graphcat.methods.adaptive.self_training import NameModel, NameScores, Parts, SelfTrained
+from graphcat.methods.adaptive.teaching import teach
 from graphcat.methods.base import Batch, Evidence, Method, Training
 from graphcat.methods.profiles import Profiles, topic_of
+from graphcat.model_answers import ModelAnswer
 from graphcat.taxonomy import Taxonomy
 
 _MOST_FOOTHOLDS = 2000  # names and examples that join the answers
@@ -42,6 +45,7 @@ class Adaptive(Method):
     footholds: Readings
     foothold_columns: np.ndarray
     answers: AnswerLayer | None = None
+    judged: Judged = field(default_factory=Judged)
 
     uses_embeddings = True
 
@@ -154,40 +158,65 @@ class Adaptive(Method):
             }
             if texts.flaws[row]:
                 decisions.append(Decision(reason=texts.flaws[row]))
-            else:
-                fits = float(texts.fits[row])
-                decisions.append(decide(likely, fits, refused[row], taxonomy, limits))
-                decisions[-1].chances = likely
+                continue
+            decision = decide(likely, float(texts.fits[row]), refused[row], taxonomy, limits)
+            decision.chances = likely
+            verdict = self._verdicts.get(texts.hashes[row])
+            decisions.append(verdict.over(decision, refused[row], limits) if verdict else decision)
         return decisions
 
-    def _taught(self, batch: Batch, corrections: Sequence[Correction], taxonomy: Taxonomy) -> Self:
+    @cached_property
+    def _verdicts(self) -> dict[str, Verdict]:
+        return {verdict.text_hash: verdict for verdict in self.judged.verdicts}
+
+    def _taught(
+        self,
+        batch: Batch,
+        corrections: Sequence[Correction | None],
+        taxonomy: Taxonomy,
+        model_answers: Sequence[Sequence[ModelAnswer]],
+    ) -> Self:
         """A later answer about a text takes the place of an earlier one."""
         texts, given = self._read(batch), list(corrections)
         if self.answers:
-            texts, given = self.answers.answered + texts, self.answers.corrections + given
-        latest = {text_hash: row for row, text_hash in enumerate(texts.hashes)}
-        rows = [latest[text_hash] for text_hash in sorted(latest)[:MOST_ANSWERS]]
-        answers = AnswerLayer.fit(
-            texts.select(rows),
-            [given[row] for row in rows],
-            self.footholds,
-            self.foothold_columns,
-            self.ids,
-            taxonomy,
-            self._kernel("fit"),
+            texts, given = self.answers.answered + texts, [*self.answers.corrections, *given]
+        fit = partial(
+            AnswerLayer.fit,
+            footholds=self.footholds,
+            foothold_columns=self.foothold_columns,
+            candidates=self.ids,
+            taxonomy=taxonomy,
+            kernel=self._kernel("fit"),
         )
-        return replace(self, answers=answers)
+        usual = float(self.sample_chances.max(axis=1).mean()) if model_answers else 0
+        answers, judged = teach(texts, given, model_answers, taxonomy, fit, self._unanswered, usual)
+        return replace(self, answers=answers, judged=judged if model_answers else self.judged)
+
+    def _unanswered(
+        self, texts: Readings, layer: AnswerLayer | None
+    ) -> tuple[np.ndarray, list[str]]:
+        """Each text's chances had its own answer not been taught, and their categories."""
+        if not layer:
+            return texts.chances.toarray(), self.ids
+        found = layer.chances(texts, self.footholds)
+        row = {text_hash: row for row, text_hash in enumerate(layer.answered.hashes)}
+        taught = [at for at, text_hash in enumerate(texts.hashes) if text_hash in row]
+        found[taught] = layer.left_out[[row[texts.hashes[at]] for at in taught]].toarray()
+        return found, layer.ids
 
     def _left_out(self, batch: Batch, taxonomy: Taxonomy, limits: Limits) -> list[Decision]:
         texts = self._read(batch)
-        found = self._chances(texts)
-        if self.answers:
-            row = {text_hash: row for row, text_hash in enumerate(self.answers.answered.hashes)}
-            taught = [at for at, text_hash in enumerate(batch.hashes) if text_hash in row]
-            found[taught] = self.answers.left_out[
-                [row[batch.hashes[at]] for at in taught]
-            ].toarray()
+        found, _ = self._unanswered(texts, self.answers)
         return self._decisions(texts, found, [set()] * len(batch), taxonomy, limits)
+
+    def ranked(self, batch: Batch) -> list[list[str]]:
+        """For each text, all categories that compete, the likeliest first."""
+        texts = self._read(batch)
+        nearness = texts.embeddings @ self.by_name.centred.T  # only the likeliest have a chance
+        scores = self._chances(texts)[:, : len(self.ids)] + nearness / 100
+        return [
+            [self.ids[column] for column in row] for row in (-scores).argsort(1, "stable").tolist()
+        ]
 
     def worth_asking(self, hashes: Sequence[str], limit: int) -> list[str]:
         """Only the sample's texts are considered."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 
 from graphcat.methods.adaptive.classifier import Adaptive
+from graphcat.methods.adaptive.judging import Judged
 from graphcat.methods.adaptive.readings import Kernel, Readings, kernel
 from graphcat.methods.base import Batch
 
@@ -70,7 +71,10 @@ class Memoised(Adaptive):
     @classmethod
     def of(cls, method: Adaptive) -> "Memoised":
         """With nothing taught. The texts that `method` was taught need not be read again."""
-        plain, outsiders = replace(method, answers=None), _Outsiders(method._sampled.select([]))
+        plain, outsiders = (
+            replace(method, answers=None, judged=Judged()),
+            _Outsiders(method._sampled.select([])),
+        )
         if method.answers:
             outsiders.add(method.answers.answered)
         parts = {part.name: getattr(plain, part.name) for part in fields(Adaptive)}

@@ -14,6 +14,7 @@ export function tagChips({ tags, classified, corrected }, ending = () => null) {
     h(tag.by_person ? "span.chip.answered" : "span.chip.tag", { title: tag.path },
       h("bdi", tag.name),
       tag.by_person ? h("span", { role: "img", "aria-label": "decided by a person" }, "✓") : h("span.muted.number", percent(tag.confidence)),
+      tag.by_model && h("span.muted", { title: `Chosen by the language model ${tag.by_model}` }, "LLM"),
       ending(tag)));
 }
 

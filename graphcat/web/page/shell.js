@@ -131,7 +131,7 @@ async function route() {
     drawNotice();
     fill($("main"), root);
     root.className = part;
-    if (!(isReady || part === "start" || (part === "topics" && taxonomy()))) {
+    if (!(isReady || part === "start" || (part === "topics" && (taxonomy() || outline.documents)))) {
       mine.onChange = route;
       fill(root, nothingYet(part));
       return;

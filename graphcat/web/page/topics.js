@@ -3,9 +3,11 @@
 import { get, query } from "./api.js";
 import { counted, fill, h, number, toast } from "./dom.js";
 import { edits } from "./topic_edits.js";
+import { proposalsView } from "./topic_proposals.js";
 import { treeView } from "./topic_tree.js";
 
 export async function show(root, page) {
+  if (!page.taxonomy) return showProposalsAlone(root, page);
   const list = { topics: [], byId: new Map(), children: new Map() };
   let chosen = page.parameters.get("id");
   let drawn = "";
@@ -91,14 +93,16 @@ export async function show(root, page) {
     choose(chosen);
   }
 
-  await load();
+  const groups = () => list.topics.filter(({ id }) => list.children.has(id)).map(({ path }) => path);
+  const proposals = page.outline().documents > 0 && proposalsView(page, groups, () => load().then(page.refresh));
+  await Promise.all([load(), proposals && proposals.load()]);
   fill(root,
     h("header.row",
       h("div.grow", h("h1", "Topics"), size),
       h("a.button", { href: `/api/taxonomies/download${query({ taxonomy: page.taxonomy })}`, download: true }, "Download the list"),
       h("button.primary", { onclick: () => edit.add(null) }, "Add a topic")),
     h("div.columns",
-      h("div.stack", h("section.card.stack", { "aria-label": "All topics" }, search, tree.element)),
+      h("div.stack", proposals?.element, h("section.card.stack", { "aria-label": "All topics" }, search, tree.element)),
       panel));
   if (chosen) tree.reveal(chosen);
   page.onChange(load);
@@ -109,4 +113,12 @@ export async function show(root, page) {
     else return;
     event.preventDefault();
   }, { signal: page.signal });
+}
+
+async function showProposalsAlone(root, page) {
+  const proposals = proposalsView(page, () => [], () => dispatchEvent(new HashChangeEvent("hashchange")));
+  await proposals.load();
+  fill(root,
+    h("header.row", h("div.grow", h("h1", "Topics"), h("p.muted", "There are none yet.")), h("a.button", { href: page.link("start") }, "Type or drop a list")),
+    proposals.element);
 }

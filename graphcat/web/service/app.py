@@ -19,6 +19,7 @@ from graphcat.web.service.routes import (
     annif,
     categories,
     corrections,
+    discovery,
     documents,
     exports,
     overview,
@@ -70,6 +71,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(tagging.router)
     app.include_router(taxonomies.router)
     app.include_router(categories.router)
+    app.include_router(discovery.router)
     app.include_router(annif.router)
     app.include_router(uploads.router)
     app.include_router(previews.router)

@@ -10,7 +10,7 @@ from graphcat.records import DocumentRecord
 from graphcat.web.service.jobs import Jobs
 from graphcat.web.service.joining import Joining
 from graphcat.workspace import Workspace
-from graphcat.workspace.asking import Ranking
+from graphcat.workspace.suggesting import Ranking
 
 
 @dataclass(eq=False)

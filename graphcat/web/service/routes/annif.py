@@ -15,7 +15,7 @@ from graphcat.errors import InputError
 from graphcat.text.language import language_chances
 from graphcat.web.service.routes.corrections import Learning
 from graphcat.web.service.state import Served
-from graphcat.workspace.asking import Ranking
+from graphcat.workspace.suggesting import Ranking
 
 router = APIRouter(prefix="/v1", tags=["annif"])
 

@@ -1,0 +1,1 @@
+"""Finds the topics that a list lacks, and the categories in it that are too alike."""
