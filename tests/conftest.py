@@ -62,6 +62,15 @@ def remembered_vectors():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def steady_plans():
+    """Emptying a store would have every statement planned again, thousands of times in all."""
+    usual, steady = settings.configuration, "dbms.cypher.min_replan_interval=24h\n"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(settings, "configuration", lambda *a, **k: usual(*a, **k) + steady)
+        yield
+
+
 def docker_runs():
     import docker
 
@@ -84,14 +93,7 @@ def own_server(folder):
 @pytest.fixture(scope="session")
 def launched(tmp_path_factory):
     """graphcat's own server, in a path with a space. It starts when it is first needed."""
-    usual = settings.configuration
-    # Emptying the store would have every statement planned again, thousands of times in all.
-    steady = "dbms.cypher.min_replan_interval=24h\n"
-    with (
-        own_server(tmp_path_factory.mktemp("shared") / "work space") as server,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        patch.setattr(settings, "configuration", lambda *a, **k: usual(*a, **k) + steady)
+    with own_server(tmp_path_factory.mktemp("shared") / "work space") as server:
         yield server
 
 
@@ -123,6 +125,7 @@ def folder(tmp_path, monkeypatch):
         "GRAPHCAT_LLM_URL",
         "GRAPHCAT_LLM_MODEL",
         "GRAPHCAT_LLM_KEY",
+        "GRAPHCAT_LABEL_PREFIX",
     ):
         monkeypatch.delenv(name, raising=False)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

@@ -46,7 +46,7 @@ def test_a_person_finds_reads_corrects_exports_and_removes(tagged, served, page)
 
     page.get_by_role("button", name="Remove this document").click()
     page.get_by_role("button", name="Remove", exact=True).click()
-    page.get_by_text("No document matches").wait_for()
+    page.get_by_text("None has these words. These are the closest in meaning.").wait_for()
     assert "a/b?#" not in tagged.document_ids()
     assert not failures
     assert not page.outside

@@ -13,7 +13,7 @@ EXPECTED = {
     "bridging_keywords": ({"category": "Dogs", "other": "Trains"}, "keyword", ["whistle"]),
     "keyword_network": ({"id": "none"}, "keyword", ["chromodynamics"]),
     "documents_with_keyword": ({"keyword": "Whistle"}, "id", ["train", "dog"]),
-    "similar_documents": ({"id": "cat"}, "id", ["both"]),
+    "similar_documents": ({"id": "cat", "limit": "1"}, "id", ["both"]),
     "search": ({"text": 'whistle "', "category": "Animals"}, "id", ["dog"]),
     "unsure": ({}, "id", ["train"]),
     "untagged": ({}, "id", ["none"]),

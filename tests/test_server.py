@@ -202,8 +202,6 @@ def test_unusable_servers_are_one_line_each(cli, db, monkeypatch, closed_port):
     assert "Cannot reach" in one_line(
         cli("status", "--uri", f"bolt://127.0.0.1:{closed_port}", code=1)
     )
-    db.query("CREATE (:Document {name: 'theirs'})", {}, write=True)
-    assert "not graphcat's" in one_line(cli("ingest", texts(a="Words"), code=1))
     db.query("CREATE (:Graphcat {format: 3})", {}, write=True)
     assert "Upgrade graphcat" in one_line(cli("status", code=1))
     monkeypatch.setattr(database, "OLDEST_SERVER", (9999, 0))

@@ -6,7 +6,7 @@ WHERE [$category, $other][side] IN [top.id, top.path, top.name]
   AND top.gc_taxonomy = coalesce($taxonomy, top.gc_taxonomy)
 MATCH (top)<-[:CHILD_OF*0.. {gc_own: true}]-(c)
 WITH DISTINCT side, c
-MATCH (c)<-[:TAGGED {gc_own: true}]-(d)
+MATCH (c)<-[:TAGGED|TEXT_TAGGED {gc_own: true}]-(d)
 WITH DISTINCT side, d
 MATCH (d)-[:MENTIONS {gc_own: true}]->(k)
 WITH k, sum(1 - side) AS here, sum(side) AS there WHERE here > 0 AND there > 0

@@ -7,7 +7,7 @@ CALL (top) {
   UNION ALL
   MATCH (top)<-[:CHILD_OF*0.. {gc_own: true}]-(c)
   WITH DISTINCT c
-  MATCH (c)<-[:TAGGED {gc_own: true}]-(d)
+  MATCH (c)<-[:TAGGED|TEXT_TAGGED {gc_own: true}]-(d)
   WITH DISTINCT d
   MATCH (d)-[:MENTIONS {gc_own: true}]->(k)
   RETURN k, 0.0 AS weight, count(*) AS documents

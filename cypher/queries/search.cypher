@@ -8,6 +8,6 @@ WITH collect(c) AS branch,
      reduce(words = '""', word IN split(replace(replace($text, '\\', ' '), '"', ' '), ' ')
             | words + ' +"' + word + '"') AS words
 CALL db.index.fulltext.queryNodes('document_text', words) YIELD node AS d, score
-WHERE EXISTS { (d)-[:TAGGED {gc_own: true}]->(c) WHERE c IN branch }
+WHERE EXISTS { (d)-[:TAGGED|TEXT_TAGGED {gc_own: true}]->(c) WHERE c IN branch }
 WITH d, score LIMIT $limit
 RETURN d.id AS id, d.title AS title, round(score, 3) AS score

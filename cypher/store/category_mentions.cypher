@@ -1,7 +1,7 @@
 // The keywords that the surest documents of each category have most.
 MATCH (c:Category {gc_taxonomy: $taxonomy}) WHERE c.id IS NOT NULL
 WITH c, COLLECT {
-  MATCH (c)<-[t:TAGGED {gc_own: true}]-(d) RETURN d ORDER BY t.confidence DESC, d.gc_id
+  MATCH (c)<-[t:TAGGED|TEXT_TAGGED {gc_own: true}]-(d) RETURN d ORDER BY t.confidence DESC, d.gc_id
 } AS documents
 WHERE size(documents) > 0
 RETURN c.id AS id, size(documents) AS size, COLLECT {

@@ -1,1 +1,1 @@
-MERGE (:Graphcat {format: $format})
+MERGE (g:Graphcat {format: $format}) ON CREATE SET g.prefix_origin = $origin

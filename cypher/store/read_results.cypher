@@ -6,9 +6,9 @@ RETURN id, d.title AS title,
   [key IN d.gc_columns | [key, d[key]]] AS fields,
   any(mark IN coalesce(d.gc_scored, []) WHERE mark STARTS WITH $prefix) AS scored,
   [(d)-[:GUESS {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy | c.id][0] AS guess,
-  [(d)-[t:TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
+  [(d)-[t:TAGGED|TEXT_TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy
     | [t.rank, c.id, t.confidence, t.method]] AS tags,
-  CASE WHEN NOT EXISTS { (d)-[:TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy } THEN [
+  CASE WHEN NOT EXISTS { (d)-[:TAGGED|TEXT_TAGGED {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy } THEN [
     EXISTS { (d)-[:NOT_ABOUT {gc_own: true}]->(c) WHERE c.gc_taxonomy = $taxonomy },
     [(d)-[a:MODEL_ANSWER {gc_own: true}]->(t) WHERE t.gc_name = $taxonomy AND a.failure IS NULL | a.model][0]
   ] END AS untagged_by,

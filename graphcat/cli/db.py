@@ -7,6 +7,7 @@ import typer
 
 from graphcat.cli.groups import Opened
 from graphcat.cli.terminal import say, show
+from graphcat.progress import counted, some
 
 if TYPE_CHECKING:
     from graphcat.local_neo4j.local import Address
@@ -79,3 +80,32 @@ def purge(workspace: Opened) -> None:
     """
     workspace.db_purge()
     say("Purged the store and its logs. Earlier dumps still hold what they held.")
+
+
+def clear(
+    workspace: Opened,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Do it. Without this, only say what would go.")
+    ] = False,
+) -> None:
+    """Remove all that graphcat made under this prefix, and leave the rest. It works with --uri too.
+
+    Example: graphcat db clear --yes
+    """
+    if not (found := workspace.db_clear(dry_run=not yes)):
+        say("graphcat has stored nothing here.")
+        return
+    under = f" under the prefix {found.prefix}" if found.prefix else ""
+    show(f"{'Removed' if yes else 'This would remove'}{under}:")
+    show(f"  {counted(found.corrections, 'correction')} by people, which cannot be computed again")
+    if found.model_answers:
+        show(f"  {counted(found.model_answers, 'reply')} of language models")
+    show(
+        f"  {counted(found.documents, 'document')}, {counted(found.tags, 'tag')} and "
+        f"{counted(found.keywords, 'keyword')}"
+    )
+    show(f"  the taxonomies {some(found.taxonomies)}" if found.taxonomies else "  no taxonomy")
+    show(f"  {found.indexes} indexes and constraints")
+    if not yes:
+        say("Nothing was changed. Your own nodes would stay as they are. Add --yes to go ahead.")
+        raise typer.Exit(1)

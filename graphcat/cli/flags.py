@@ -39,6 +39,12 @@ Texts = list[str] | None
 
 Home = Annotated[Path | None, _option("The workspace folder [.graphcat, or GRAPHCAT_HOME].", "DIR")]
 Uri = Annotated[Text, _option("Your own Neo4j server instead [GRAPHCAT_URI].", "ADDRESS")]
+LabelPrefix = Annotated[
+    Text, _option("Which workspace of the database [GRAPHCAT_LABEL_PREFIX].", "TEXT")
+]
+Nodes = Annotated[
+    Text, _option("Tag your own nodes, in place of files.", "LABEL|CYPHER", "--nodes")
+]
 TaxonomyName = Annotated[
     Text, _option("Which taxonomy, if there are several.", "NAME", "--taxonomy")
 ]

@@ -21,6 +21,9 @@ def query(
     write: Annotated[
         bool, typer.Option("--write", help="Allow the query to change the graph.")
     ] = False,
+    show_cypher: Annotated[
+        bool, typer.Option("--show", help="Print a ready query's Cypher, for Browser.")
+    ] = False,
     taxonomy: flags.TaxonomyName = None,
 ) -> None:
     """Run a ready query or free Cypher. Alone, list the ready ones.
@@ -36,6 +39,9 @@ def query(
             for q in ready.values()
         ]
         listing.write(workspace, rows, "table")
+        return
+    if show_cypher:
+        show(workspace.query_text(text).rstrip())
         return
     if any("=" not in pair for pair in param or ()):
         raise typer.BadParameter("--param takes KEY=VALUE.")

@@ -22,16 +22,23 @@ if TYPE_CHECKING:
 
 
 def _workspace(
-    context: typer.Context, home: flags.Home = None, uri: flags.Uri = None
+    context: typer.Context,
+    home: flags.Home = None,
+    uri: flags.Uri = None,
+    label_prefix: flags.LabelPrefix = None,
 ) -> "Workspace":
     from graphcat import Workspace
     from graphcat.cli.progress import TerminalProgress
 
-    before = context.find_root().params  # both may also come before the command
+    before = context.find_root().params  # these may also come before the command
     home, uri = home or before.get("home"), uri or before.get("uri")
     given = {"--home": home, "--uri": uri if "@" not in (uri or "") else None}
     workspace_flags[:] = [str(word) for pair in given.items() if pair[1] for word in pair]
-    return context.with_resource(Workspace(home, uri=uri, progress=TerminalProgress()))
+    prefix = before.get("label_prefix") if label_prefix is None else label_prefix
+    workspace_flags.extend([] if prefix is None else ["--label-prefix", prefix])
+    return context.with_resource(
+        Workspace(home, uri=uri, label_prefix=prefix, progress=TerminalProgress())
+    )
 
 
 def _columns(

@@ -20,6 +20,7 @@ from graphcat.cli import (
     graph,
     inspecting,
     results,
+    searching,
     serving,
     tagging,
     taxonomy,
@@ -80,6 +81,7 @@ app = _group(
     *(checking.explain, checking.review, checking.correct),
     *(consulting.describe, consulting.ask, discovering.discover),
     *(
+        searching.search,
         results.keywords,
         results.quotes,
         results.export,
@@ -102,7 +104,16 @@ app.add_typer(
     name="taxonomy",
 )
 app.add_typer(
-    _group("Manage the local Neo4j.", db.start, db.stop, db.status, db.dump, db.restore, db.purge),
+    _group(
+        "Manage the local Neo4j, or clear a workspace.",
+        db.start,
+        db.stop,
+        db.status,
+        db.dump,
+        db.restore,
+        db.purge,
+        db.clear,
+    ),
     name="db",
 )
 
@@ -117,6 +128,7 @@ def _version(wanted: bool) -> None:
 def _before_any_command(
     home: flags.Home = None,
     uri: flags.Uri = None,
+    label_prefix: flags.LabelPrefix = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_version, help="Show the version.")
     ] = False,

@@ -246,6 +246,11 @@ def status(workspace: Opened, listing: Listed) -> None:
         return
     language = f", language {found.language}" if found.language else ""
     show(f"{counted(found.documents, 'document')}, {counted(found.keywords, 'keyword')}{language}")
+    if found.label_prefix:
+        show(f"Labels and relationship types start with {found.label_prefix}")
+    elif found.label_prefix is None:
+        show("\n".join(["graphcat has stored nothing here.", *found.unfinished]))
+        return
     for row in found.taxonomies:
         counts = (
             f"{row['tagged']:,} tagged, {row['untagged']:,} untagged, "

@@ -3,7 +3,6 @@
 import dataclasses
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,8 +16,15 @@ from graphcat.options import ASK_LIMIT
 from graphcat.progress import counted, some
 
 Paths = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
+    list[str] | None,
+    typer.Argument(metavar="[PATH...]", help="Files, folders, or - for standard input."),
 ]
+
+
+def _paths(paths: list[str] | None, nodes: str | None) -> list[str]:
+    if bool(paths) == bool(nodes):
+        raise typer.BadParameter("Give either files and folders, or --nodes.")
+    return paths or []
 
 
 def _asking(yes: bool) -> Callable[[list[str]], bool]:
@@ -34,10 +40,13 @@ def run(
     options: Classifying,
     columns: ColumnChoice,
     listing: Listed,
-    taxonomy: Annotated[Path, typer.Argument(metavar="TAXONOMY", help="The file of categories.")],
-    documents: Paths,
+    taxonomy: Annotated[
+        str, typer.Argument(metavar="TAXONOMY", help="The file of categories, or a Cypher query.")
+    ],
     shape: Shaped,
     model_to_ask: NamedModel,
+    documents: Paths = None,
+    nodes: flags.Nodes = None,
     ask_limit: Annotated[
         int | None,
         typer.Option(
@@ -63,19 +72,28 @@ def run(
 
     Example: graphcat run topics.txt documents/ -o tags.csv
     """
+    documents = _paths(documents, nodes)
     if ask_limit is not None and not model_to_ask:
         raise typer.BadParameter("--ask-limit goes with --llm.")
     of_taxonomy: dict[str, Any] = {"name": name, "move": move or (), "force": force}
     of_taxonomy["revert"] = revert
-    of_documents: dict[str, Any] = {"columns": columns, "edited": edited, "sync": sync}
+    of_documents: dict[str, Any] = {
+        "columns": columns,
+        "edited": edited,
+        "sync": sync,
+        "nodes": nodes,
+    }
     of_both: dict[str, Any] = {"language": language, "replace": replace}
     if dry_run:
         from graphcat.files.file import encoding_beside_documents
+        from graphcat.store.statements import is_cypher
 
-        of_taxonomy["encoding"] = encoding_beside_documents(taxonomy, columns.encoding)
+        if not is_cypher(taxonomy):
+            of_taxonomy["encoding"] = encoding_beside_documents(taxonomy, columns.encoding)
+            of_documents["ignore"] = [taxonomy]
         of_taxonomy["reset"] = options["reset"]
         changes = workspace.add_taxonomy(taxonomy, dry_run=True, **of_taxonomy, **of_both)
-        of_documents |= {"ignore": [taxonomy], "reset": options["reset"]}
+        of_documents |= {"reset": options["reset"]}
         ingested = workspace.ingest(*documents, dry_run=True, **of_documents, **of_both)
         summaries.tell_changes(changes)
         summaries.tell_ingested(ingested, dry_run=True)
@@ -106,7 +124,8 @@ def run(
 def ingest(
     workspace: Opened,
     columns: ColumnChoice,
-    paths: Paths,
+    paths: Paths = None,
+    nodes: flags.Nodes = None,
     language: flags.Language = None,
     replace: flags.Replace = False,
     sync: flags.Sync = False,
@@ -121,7 +140,8 @@ def ingest(
     Example: graphcat ingest tickets.csv --text-column Description
     """
     done = workspace.ingest(
-        *paths,
+        *_paths(paths, nodes),
+        nodes=nodes,
         language=language,
         columns=dataclasses.replace(columns, only=columns_only),
         replace=replace,

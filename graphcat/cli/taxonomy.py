@@ -1,7 +1,6 @@
 """`graphcat taxonomy ...`"""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,7 +22,7 @@ class Shape(StrEnum):
 def add(
     workspace: Opened,
     layout: GivenLayout,
-    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    file: Annotated[str, typer.Argument(metavar="FILE|CYPHER")],
     name: flags.Name = None,
     language: flags.Language = None,
     encoding: flags.Encoding = None,

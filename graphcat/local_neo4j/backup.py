@@ -13,6 +13,16 @@ from graphcat.local_neo4j.local import FREE_BYTES, LocalServer
 from graphcat.local_neo4j.state import PINNED
 from graphcat.progress import Progress
 
+_CLEARED = "cleared"  # a workspace was removed, and with it the note that the store holds old text
+
+
+def mark_cleared(server: LocalServer) -> None:
+    (server.home / "data" / _CLEARED).touch()
+
+
+def is_marked_cleared(server: LocalServer) -> bool:
+    return (server.home / "data" / _CLEARED).exists()
+
 
 def check_target(server: LocalServer, target: Path, force: bool) -> None:
     real = target.resolve()

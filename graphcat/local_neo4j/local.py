@@ -144,7 +144,7 @@ class LocalServer:
 
     def prepare_like(self, other: "LocalServer") -> None:
         """Take a stopped server's users and password, and none of its graph."""
-        graph = shutil.ignore_patterns("neo4j")
+        graph = shutil.ignore_patterns("neo4j", "cleared")
         (self.home / "conf").mkdir()
         (self.home / "conf" / "neo4j.conf").touch()
         shutil.copy(other.home / "password", self.home)

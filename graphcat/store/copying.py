@@ -6,6 +6,7 @@ leaves its name behind; the pairs are held in memory.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import Any
 
 import neo4j
@@ -13,6 +14,8 @@ import numpy as np
 
 from graphcat.errors import ServerError
 from graphcat.progress import Advance, Progress
+from graphcat.store.database import Database
+from graphcat.store.prefixes import workspaces
 from graphcat.store.statements import statement
 
 BATCH_BYTES = 8_000_000  # larger batches are no faster, and the server's heap is 1 GB
@@ -24,6 +27,9 @@ Row = dict[str, Any]
 
 def copy_graph(source: str, target: str, auth: tuple[str, str], progress: Progress) -> None:
     """Nobody may write to either server meanwhile."""
+    with closing(Database(source, auth, "neo4j")) as db:
+        prefixes = list(workspaces(db))
+        stale = [db.under(prefix).read("stale_elements")[0] for prefix in prefixes]
     options: Row = {"auth": auth, "notifications_min_severity": "OFF", "telemetry_disabled": True}
     try:
         with (
@@ -34,7 +40,9 @@ def copy_graph(source: str, target: str, auth: tuple[str, str], progress: Progre
         ):
             total = sum(_run(old, "size").single(strict=True).values())
             with progress.step("Copying the graph", total) as advance:
-                _copy_elements(old, new, advance)
+                _copy_elements(
+                    old, new, stale, {prefix + "Graphcat" for prefix in prefixes}, advance
+                )
             with progress.step("Building indexes"):
                 _copy_schema(old, new)
     except (neo4j.exceptions.Neo4jError, neo4j.exceptions.DriverError) as error:
@@ -44,18 +52,20 @@ def copy_graph(source: str, target: str, auth: tuple[str, str], progress: Progre
         ) from error
 
 
-def _run(session: neo4j.Session, name: str, folder: str = "copy", /, **given: Any) -> neo4j.Result:
-    return session.run("CYPHER 5\n" + statement(name, folder), given)
+def _run(session: neo4j.Session, name: str, /, **given: Any) -> neo4j.Result:
+    return session.run("CYPHER 5\n" + statement(name, "copy"), given)
 
 
-def _copy_elements(old: neo4j.Session, new: neo4j.Session, advance: Advance) -> None:
-    stale = _run(old, "stale_elements", "store").single(strict=True)
-    stale_nodes, stale_relationships = set(stale["nodes"]), set(stale["relationships"])
+def _copy_elements(
+    old: neo4j.Session, new: neo4j.Session, stale: list[Row], markers: set[str], advance: Advance
+) -> None:
+    stale_nodes = {id for found in stale for id in found["nodes"]}
+    stale_relationships = {id for found in stale for id in found["relationships"]}
     ids: dict[str, str] = {}
 
     def nodes() -> Iterator[Row]:
         for id, labels, properties in _run(old, "read_nodes"):
-            if "Graphcat" in labels:
+            if markers.intersection(labels):
                 properties = [entry for entry in properties if entry[0] != "residue"]
             if id not in stale_nodes:
                 yield {"id": id, "labels": labels} | _by_kind(properties)

@@ -1,5 +1,6 @@
 """The connection: transactions, the format check, and the driver's errors in plain words."""
 
+import copy
 import logging
 import re
 import secrets
@@ -13,6 +14,7 @@ from neo4j import exceptions
 from neo4j._exceptions import BoltError  # raised bare by a peer that does not speak Bolt
 
 from graphcat.errors import InputError, ServerError
+from graphcat.store.names import own_properties, prefixed
 from graphcat.store.statements import statement
 
 OLDEST_SERVER = (5, 26)
@@ -21,30 +23,18 @@ RETRY_SECONDS = 60  # long enough for a cluster to elect a new leader
 Row = dict[str, Any]
 _Result = TypeVar("_Result")
 
-# graphcat's own properties on each of its edges. Any other was set by a user.
-OWN_PROPERTIES = {
-    "TAGGED": ["rank", "confidence", "method"],
-    "MENTIONS": ["weight", "pagerank", "position"],
-    "NEAR": ["document", "gcd", "bb"],
-    "FEATURE": ["own", "propagated"],
-    "ABOUT": ["only"],
-    "ANSWERED": ["gc_given"],
-    "MODEL_ANSWER": ["model", "failure", "gc_part", "gc_test", "gc_categories"],
-    **{kind: list[str]() for kind in ("GUESS", "NOT_ABOUT", "CHILD_OF", "TOP")},
-}
-
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Session) -> None:
-        self._transaction = transaction
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Session, prefix: str) -> None:
+        self._transaction, self._prefix = transaction, prefix
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return self._rows(statement(name), parameters)
 
     def _rows(self, cypher: str, parameters: Row) -> list[Row]:
-        result = self._transaction.run("CYPHER 5\n" + cypher, parameters)
+        result = self._transaction.run(_ours(cypher, self._prefix), parameters)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
@@ -52,7 +42,9 @@ class Transaction:
         """Delete the edges that a statement selects, keeping what users have set on them."""
         # As one statement: given only the edges' ids, a plan from an empty store scans them all.
         cypher = f"CALL () {{\n{statement(name)}}}\n{statement('drop_edges')}"
-        return int(self._rows(cypher, parameters | {"own": OWN_PROPERTIES})[0]["dropped"])
+        return int(
+            self._rows(cypher, parameters | {"own": own_properties(self._prefix)})[0]["dropped"]
+        )
 
     def revise(self, part: Literal["documents", "tags", "answers", "asked"]) -> None:
         """Tell processes that keep a copy of this part of the store that it has changed."""
@@ -60,7 +52,7 @@ class Transaction:
 
     def reattach(self) -> None:
         """Give users' properties back to edges that were dropped and have been made again."""
-        self.run("reattach_kept", own=OWN_PROPERTIES)
+        self.run("reattach_kept", own=own_properties(self._prefix))
 
 
 class Database:
@@ -79,6 +71,7 @@ class Database:
                 "Leave the login out of --uri. Set NEO4J_USERNAME and NEO4J_PASSWORD."
             )
         self.uri, self.name, self._diagnose = uri, name, diagnose
+        self.prefix = ""  # of the workspace's labels, relationship types and index names
         self.barred: str | None = None  # why writing must stop, if it must
         try:
             self._driver = neo4j.GraphDatabase.driver(
@@ -115,24 +108,31 @@ class Database:
     def change_schema(self, cypher: str) -> None:
         with self._session() as session:
             try:
-                session.execute_write(_create, cypher)
+                session.execute_write(_create, _ours(cypher, self.prefix))
             except exceptions.ClientError as error:  # another command may make it at the same time
                 if not (error.code or "").endswith("EquivalentSchemaRuleAlreadyExists"):
                     raise
 
+    def drop_index(self, name: str, *, is_constraint: bool = False) -> None:
+        with self._session() as session:
+            kind = "CONSTRAINT" if is_constraint else "INDEX"
+            session.run(f"CYPHER 5\nDROP {kind} $name IF EXISTS", name=name).consume()
+
     def run_in_batches(self, cypher: str) -> None:
         """A statement that commits as it goes, with CALL IN TRANSACTIONS."""
         with self._session() as session:
-            session.run("CYPHER 5\n" + cypher).consume()
+            session.run(_ours(cypher, self.prefix)).consume()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._session(neo4j.READ_ACCESS) as session:
             try:  # one round trip, where a transaction that the driver can retry takes three
-                return Transaction(session).run(name, **parameters)
+                return Transaction(session, self.prefix).run(name, **parameters)
             except (exceptions.Neo4jError, exceptions.DriverError) as error:
                 if not error.is_retryable():
                     raise
-            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+            return session.execute_read(
+                lambda tx: Transaction(tx, self.prefix).run(name, **parameters)
+            )
 
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda tx: tx.run(name, **parameters))
@@ -141,7 +141,7 @@ class Database:
         """All of `work` or none of it. It may be run more than once."""
 
         def in_turn(managed: neo4j.ManagedTransaction) -> _Result:
-            transaction = Transaction(managed)
+            transaction = Transaction(managed, self.prefix)
             transaction.run("take_turn")
             return work(transaction)
 
@@ -152,13 +152,27 @@ class Database:
 
     def query(self, cypher: str, parameters: Row, *, write: bool) -> list[Row]:
         """A user's own statement."""
+        return list(
+            self.stream(cypher, parameters, write=write, if_it_writes="Add --write to allow it.")
+        )
+
+    def stream(
+        self, cypher: str, parameters: Row, *, write: bool, if_it_writes: str
+    ) -> Iterator[Row]:
+        """The same, a row at a time."""
         with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
             try:
-                return [dict(record.items()) for record in session.run(cypher, parameters)]
+                yield from (dict(record.items()) for record in session.run(cypher, parameters))
             except exceptions.ClientError as error:
                 if error.code == "Neo.ClientError.Statement.AccessMode":
-                    raise InputError("This query writes. Add --write to allow it.") from error
+                    raise InputError(f"This query writes. {if_it_writes}") from error
                 raise InputError(f"Neo4j refused the query: {_first_line(error)}") from error
+
+    def under(self, prefix: str) -> "Database":
+        """Another workspace, through the same connection."""
+        other = copy.copy(self)
+        other.prefix = prefix
+        return other
 
     @contextmanager
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
@@ -193,7 +207,11 @@ class Database:
 
 
 def _create(transaction: neo4j.ManagedTransaction, cypher: str) -> None:
-    transaction.run("CYPHER 5\n" + cypher).consume()
+    transaction.run(cypher).consume()
+
+
+def _ours(cypher: str, prefix: str) -> str:
+    return "CYPHER 5\n" + prefixed(cypher, prefix)
 
 
 def _first_line(error: exceptions.Neo4jError) -> str:

@@ -100,6 +100,7 @@ def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
 
     def work(tx: Transaction, ids: list[str]) -> None:
         drop_edges(tx, ids, corrections=True)
+        tx.drop("node_links", ids=ids)
         tx.run("remove_documents", ids=ids)
         tx.run("note_removal", ids=ids)
         tx.revise("documents")

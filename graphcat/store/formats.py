@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from functools import cache
 
@@ -15,6 +16,7 @@ from graphcat.store import documents, taxonomies
 from graphcat.store.database import Database, Row
 from graphcat.store.lease import lease
 from graphcat.store.marker import Marker, marker_of, note, read_marker
+from graphcat.store.prefixes import own_schema
 from graphcat.store.statements import names_in, statement
 
 FORMAT = 2
@@ -25,7 +27,9 @@ def _schema() -> list[str]:
     return [statement(name, "schema") for name in names_in("schema")]
 
 
-def open_store(db: Database, progress: Progress, *, create: bool) -> bool:
+def open_store(
+    db: Database, progress: Progress, *, create: bool, origin: str | None = None
+) -> bool:
     """Leaves the store in the current format. Says whether graphcat has one here."""
     marker = read_marker(db)
     if marker is None and not create:
@@ -40,7 +44,7 @@ def open_store(db: Database, progress: Progress, *, create: bool) -> bool:
             if _is_older(marker_of(db)):
                 _from_format_1(db)
     elif not marker or marker.schema != digest(_schema()):
-        _create_schema(db)
+        _create_schema(db, origin)
     return True
 
 
@@ -48,11 +52,17 @@ def _is_older(marker: Marker) -> bool:
     return marker.format == 1 or marker.upgrading
 
 
-def _create_schema(db: Database) -> None:
+def _create_schema(db: Database, origin: str | None = None) -> None:
+    present = {row["name"] for row in db.read("list_indexes")}
     for cypher in _schema():
-        db.change_schema(cypher)
-    db.read("await_indexes")
-    db.write("create_marker", format=FORMAT)
+        if db.prefix + re.findall(r"(\w+) IF NOT EXISTS", cypher)[0] not in present:
+            db.change_schema(cypher)
+    for index in own_schema(db)[
+        0
+    ]:  # not those of others, nor the vector index, which may take long
+        if index.get("state") == "POPULATING" and index["type"] != "VECTOR":
+            db.read("await_index", name=index["name"])
+    db.write("create_marker", format=FORMAT, origin=origin)
     note(db, schema=digest(_schema()))
 
 

@@ -19,6 +19,9 @@ class Marker:
     ingesting: Sequence[str] = ()  # paths whose ingest has not ended
     tables: str | None = None  # the remembered choices of columns
     stop_words: Sequence[str] = ()  # the user's, which are never keywords
+    nodes: str | None = None  # the remembered choices of nodes' properties
+    # How a prefixed workspace came to be: "taken" by graphcat, named "first", or named "later".
+    prefix_origin: str | None = None
     refreshed: int = 0  # how often a source's replies were forgotten
     # Revisions: each is a new random value whenever that part of the store has changed.
     gc_documents: str = ""  # their ids, texts or columns
@@ -47,7 +50,3 @@ def note_ingest(db: Database, paths: Sequence[str], *, running: bool) -> None:
 
 def is_empty(db: Database) -> bool:
     return db.read("is_empty")[0]["empty"]
-
-
-def has_clashing_labels(db: Database) -> bool:
-    return db.read("has_clashing_labels")[0]["found"]

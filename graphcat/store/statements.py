@@ -5,16 +5,25 @@ then reused, and without the hint it may scan every document for each row.
 """
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from graphcat.store.names import prefixed
+
 
 @cache
 def statement(name: str, folder: str = "store") -> str:
     return files("graphcat.cypher").joinpath(folder, f"{name}.cypher").read_text("utf-8")
+
+
+def is_cypher(text: object) -> bool:
+    """Tells a query from a label or a file's name."""
+    clause = r"(?is)\s*(?://|(?:cypher|match|optional|call|unwind|with|create|merge)\b).*\breturn\s"
+    return isinstance(text, str) and bool(re.match(clause, text)) and not os.path.exists(text)
 
 
 def names_in(folder: str) -> list[str]:
@@ -41,7 +50,7 @@ def ready_queries() -> dict[str, ReadyQuery]:
     return queries
 
 
-def view(name: str, **values: str) -> str:
+def view(name: str, prefix: str, **values: str) -> str:
     """A query for Browser's editor, with its values written in."""
 
     def literal(parameter: re.Match[str]) -> str:
@@ -49,4 +58,4 @@ def view(name: str, **values: str) -> str:
         escaped = json.dumps(values[parameter[1]], ensure_ascii=False)
         return escaped.replace("&", "\\u0026")
 
-    return re.sub(r"\$(\w+)", literal, statement(name, "views")).strip()
+    return re.sub(r"\$(\w+)", literal, prefixed(statement(name, "views"), prefix)).strip()

@@ -12,7 +12,7 @@ from graphcat.text.forms import forms_of
 from graphcat.text.normal import normalised
 
 LONGEST = 500  # characters
-_MOST_PARTS = 40
+MOST_PARTS = 40
 _LONGEST_WORD = 40  # a longer one is looked for only as it is written
 
 _QUOTES = '"“”„«»「」『』'
@@ -39,8 +39,8 @@ class Search:
     def of(cls, typed: str, language: str, *, unfinished: bool = False) -> "Search":
         """In an `unfinished` one, the last word may be only the start of a word."""
         found = list(_PART.finditer(text := normalised("NFC", typed)))
-        if len(text) > LONGEST or len(found) > _MOST_PARTS:
-            raise InputError(f"Search for at most {_MOST_PARTS} words, or {LONGEST} characters.")
+        if len(text) > LONGEST or len(found) > MOST_PARTS:
+            raise InputError(f"Search for at most {MOST_PARTS} words, or {LONGEST} characters.")
         parts = [
             _word(part[2], language, unfinished and part.end() == len(text))
             if part[2]

@@ -40,6 +40,8 @@ from graphcat.store import (
 )
 from graphcat.store.database import Database
 from graphcat.store.lease import INGESTING, holder, lease
+from graphcat.store.prefixes import workspaces
+from graphcat.store.statements import is_cypher
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.language import language_code
 from graphcat.workspace import queries
@@ -47,7 +49,7 @@ from graphcat.workspace.connection import Connection
 from graphcat.workspace.outline import Outline, outline
 from graphcat.workspace.queries import Login
 from graphcat.workspace.recall import Recall
-from graphcat.workspace.status import Status, status
+from graphcat.workspace.status import Status, status, without_workspace
 
 if TYPE_CHECKING:
     from graphcat.arguments import Label, Text
@@ -60,6 +62,7 @@ if TYPE_CHECKING:
     from graphcat.llm.describing import Described
     from graphcat.overview import Counts
     from graphcat.quotes import Quote
+    from graphcat.store.clearing import Contents
     from graphcat.tagger import Tagger
     from graphcat.taxonomy.changes import Changes
     from graphcat.taxonomy.layout import Layout
@@ -72,6 +75,7 @@ if TYPE_CHECKING:
     from graphcat.workspace.editing import Editor
     from graphcat.workspace.ingest import Ingested
     from graphcat.workspace.listing import Page
+    from graphcat.workspace.meaning import By, Hit, Meaning
     from graphcat.workspace.ordering import ColumnValues
     from graphcat.workspace.overview import Names
     from graphcat.workspace.queue import Kind, Queue, Standing, Turn
@@ -89,17 +93,21 @@ _USUAL = Columns()
 
 
 class Workspace:
-    """Documents, taxonomies and tags: in the folder `home`, or on the server at `uri`."""
+    """Documents, taxonomies and tags: in the folder `home`, or on the server at `uri`.
+
+    `label_prefix` chooses among the workspaces of one database.
+    """
 
     def __init__(
         self,
         home: FilePath | None = None,
         *,
         uri: str | None = None,
+        label_prefix: str | None = None,
         progress: Progress | None = None,
     ) -> None:
         self._progress = progress or Progress()
-        self._connection = Connection(home, uri, self._progress)
+        self._connection = Connection(home, uri, self._progress, label_prefix)
         self._recall = Recall()
 
     def __enter__(self) -> Workspace:
@@ -117,7 +125,12 @@ class Workspace:
 
     def opener(self) -> Callable[..., Workspace]:
         """Opens this workspace again, also in another process. It takes `progress`."""
-        return partial(Workspace, self._connection.home, uri=self._connection.uri)
+        return partial(
+            Workspace,
+            self._connection.home,
+            uri=self._connection.uri,
+            label_prefix=self._connection.prefix,
+        )
 
     @cached_property
     def _taggers(self) -> Taggers:
@@ -134,7 +147,9 @@ class Workspace:
 
     def _reach(self) -> Database:
         """The database, even if graphcat has stored nothing in it."""
-        return self._connection.open_if_any() or self._connection.reach()
+        with suppress(InputError):  # it holds several workspaces, and none is named
+            self._connection.open_if_any()
+        return self._connection.reach()
 
     def _with(self, taxonomy: str | None) -> tuple[Database, Taxonomy]:
         db = self._open()
@@ -144,6 +159,7 @@ class Workspace:
         self,
         taxonomy: FilePath,
         *paths: FilePath,
+        nodes: str | None = None,
         name: str | None = None,
         language: str | None = None,
         columns: Columns = _USUAL,
@@ -172,6 +188,8 @@ class Workspace:
 
         Options.check(options)  # mistakes in these should not wait for a long ingest
         require_paths(paths)
+        if bool(paths) == bool(nodes):
+            raise InputError("Give either files and folders, or --nodes.")
         if llm and ask_limit:
             llm.require_leave(options.get("send_document_words", False))
             if options.get("method", Options.method) != Options.method:
@@ -182,18 +200,20 @@ class Workspace:
             self.add_taxonomy, taxonomy, language=language, move=move, replace=replace, force=force
         )
         add = partial(add, revert=revert, reset=reset)
-        add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
+        if not is_cypher(taxonomy):
+            add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
         # Whichever of the two is refused, neither has changed anything.
         name = add(name=name, dry_run=True).taxonomy.name
         ingested = self.ingest(
             *paths,
+            nodes=nodes,
             language=language,
             columns=columns,
             replace=replace,
             edited=edited,
             sync=sync,
             confirm=confirm,
-            ignore=[taxonomy],
+            ignore=[] if is_cypher(taxonomy) else [taxonomy],
             reset=reset,
         )
         _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
@@ -299,21 +319,34 @@ class Workspace:
     ) -> Changes:
         """Add a taxonomy, or update the one of the same name. `move` holds "OLD=NEW" pairs.
 
+        `path` may also be a Cypher query that returns ids, names and parents.
         Edits made since the file was read stand, unless `revert`. `encoding` and `layout` are
         remembered, until `reset`.
         """
         from graphcat.documents.finding import relative_name
+        from graphcat.store.nodes import PLACE, rows_of
         from graphcat.taxonomy.changes import compare
+        from graphcat.taxonomy.queried import from_rows
         from graphcat.workspace.readings import Reading
         from graphcat.workspace.taxonomies import add_taxonomy, name_for
 
         connection, reading = self._connection, Reading.of(Path(path), layout, encoding)
-        source = connection.place, relative_name(Path(path), connection.base)
-        if (db := connection.open_if_any()) and not reset:
+        is_query = is_cypher(path)
+        source = (
+            (PLACE, "a query")
+            if is_query
+            else (connection.place, relative_name(Path(path), connection.base))
+        )
+        if (db := connection.open_if_any()) and not (reset or is_query):
             reading.recall(db, name, source)
         known = marker.marker_of(db)
         code = language_code(language) if language else known.language or known.detected or "en"
-        taxonomy = reading.read(name, code)
+        if is_query:
+            taxonomy = from_rows(
+                rows_of(connection.reach(), str(path)), name or "graph", code, layout
+            )
+        else:
+            taxonomy = reading.read(name, code)
         db = db if dry_run else self._open(create=True)
         if db is None:
             return compare(Taxonomy(taxonomy.name, ()), taxonomy)
@@ -322,8 +355,9 @@ class Workspace:
         changes = add_taxonomy(
             db, lambda: self._taggers, taxonomy, source, move, self._progress, **consent
         )
-        if not dry_run:
+        if not (dry_run or is_query):
             reading.remember(db, taxonomy.name)
+        if not dry_run:
             self._open(language=language)
         return changes
 
@@ -415,6 +449,7 @@ class Workspace:
     def ingest(
         self,
         *paths: FilePath,
+        nodes: str | None = None,
         language: str | None = None,
         columns: Columns = _USUAL,
         replace: bool = False,
@@ -425,8 +460,9 @@ class Workspace:
         reset: bool = False,
         dry_run: bool = False,
     ) -> Ingested:
-        """Store files and folders. A refusal leaves the store as it was.
+        """Store files and folders, or the texts of your own `nodes`: a label, or a Cypher query.
 
+        A refusal leaves the store as it was.
         Before `sync` removes corrected documents, or most of a source, it asks `confirm`.
         """
         from graphcat.identity.rewrites import Consent
@@ -437,7 +473,15 @@ class Workspace:
         code = language and language_code(language)
         asking = confirm if sync else None
         request = Request(paths, columns, Consent(replace, edited), asking, dry_run, reset, ignore)
-        done = ingest(self._connection, request, self._progress)
+        if nodes and paths:
+            raise InputError("Give either files and folders, or --nodes.")
+        if nodes:
+            from graphcat.workspace.nodes import NodeIngest
+
+            reading = NodeIngest(self._connection, nodes, request.consent, self._progress)
+            done = reading.run(columns, confirm, sync=sync, reset=reset, dry_run=dry_run)
+        else:
+            done = ingest(self._connection, request, self._progress)
         if code and not dry_run:
             self._open(language=code)
         return done
@@ -472,6 +516,7 @@ class Workspace:
         *,
         where: Sequence[str] = (),
         search: str = "",
+        by_meaning: bool = False,
         sort: str | None = None,
         descending: bool = False,
         offset: int = 0,
@@ -485,16 +530,29 @@ class Workspace:
         """
         from graphcat.workspace.listing import page_of
 
-        found, known = self._search(search), self._documents_in(taxonomy)
+        found, known = (
+            self._search(search, by_meaning, where, taxonomy),
+            self._documents_in(taxonomy),
+        )
         return page_of(known, self._recall, where, found, sort, descending, offset, limit, around)
 
     def document_ids(
-        self, *, where: Sequence[str] = (), search: str = "", taxonomy: str | None = None
+        self,
+        *,
+        where: Sequence[str] = (),
+        search: str = "",
+        by_meaning: bool = False,
+        taxonomy: str | None = None,
     ) -> list[str]:
         from graphcat.workspace.listing import matching_rows
 
         known = self._documents_in(taxonomy)
-        return [known.ids[row] for row in matching_rows(known, where, self._search(search))]
+        return [
+            known.ids[row]
+            for row in matching_rows(
+                known, where, self._search(search, by_meaning, where, taxonomy)
+            )
+        ]
 
     def document(self, id: str, *, taxonomy: str | None = None) -> Shown:
         """With its whole text and its keyword network."""
@@ -526,10 +584,58 @@ class Workspace:
             return snapshot(db, Taxonomy("", ()))
         return snapshot(db, self._recall.taxonomy(db, taxonomy))
 
-    def _search(self, typed: str) -> Found | None:
-        from graphcat.workspace.searching import search
+    def _search(
+        self,
+        typed: str,
+        by_meaning: bool = False,
+        where: Sequence[str] = (),
+        taxonomy: str | None = None,
+    ) -> Found | None:
+        from graphcat.workspace.searching import CLOSEST, search
 
-        return search(self._open(), typed)
+        found = search(self._open(), typed)
+        if not (found and by_meaning):
+            return found
+        ranked = self._meaning.ranked(typed, self._among(where, taxonomy), CLOSEST, "both")
+        return found._replace(ids=list(ranked))
+
+    def _among(self, where: Sequence[str], taxonomy: str | None) -> list[str] | None:
+        return self.document_ids(where=where, taxonomy=taxonomy) if where else None
+
+    @property
+    def _meaning(self) -> Meaning:
+        from graphcat.workspace.meaning import Meaning
+
+        return Meaning(self._connection.opened(), self._recall, self._progress)
+
+    def search(
+        self,
+        text: str,
+        limit: int = 10,
+        *,
+        under: str | None = None,
+        where: Sequence[str] = (),
+        by: By = "both",
+        embed_missing: bool = True,
+        taxonomy: str | None = None,
+    ) -> list[Hit]:
+        """The documents that are closest in meaning. Those with all of the words are lifted.
+
+        Unless `embed_missing`, one that `classify` has not embedded is found only by its words.
+        """
+        meaning = self._meaning
+        has_list = under or taxonomy or taxonomies.listed(meaning.db)
+        chosen = self._recall.taxonomy(meaning.db, taxonomy) if has_list else Taxonomy("", ())
+        if under:
+            where = [*where, self._documents_in(taxonomy).tag_condition(chosen.find(under))]
+        among = self._among(where, taxonomy)
+        if embed_missing and by != "words":
+            meaning.complete()
+        return meaning.hits(meaning.ranked(text, among, limit, by), chosen)
+
+    def embed(self, text: str) -> list[float]:
+        """A question's vector, to compare with the documents' `embedding`."""
+        return self._meaning.embed(text)
 
     def preview_upload(self, upload: Upload, *, columns: Columns = _USUAL) -> Preview:
         """How `ingest_upload` would read the first files."""
@@ -894,6 +1000,7 @@ class Workspace:
         long: bool = False,
         where: Sequence[str] = (),
         search: str = "",
+        by_meaning: bool = False,
         taxonomy: str | None = None,
         overwrite: bool = False,
     ) -> None:
@@ -901,7 +1008,7 @@ class Workspace:
         from graphcat.workspace.exports import Export, Shape
 
         shape, format = Shape(original, wide, long), self._format_for(target, format, overwrite)
-        found = self._search(search)
+        found = self._search(search, by_meaning, where, taxonomy)
         Export(*self._with(taxonomy), shape, where, self._progress, found).write(target, format)
 
     def write_review(
@@ -1006,7 +1113,9 @@ class Workspace:
                 self.overview(taxonomy=name)
 
     def status(self, *, folders: bool = True) -> Status:
-        return status(self._open(), folders=folders)
+        """It creates nothing."""
+        db = self._connection.open_if_any()
+        return status(db, folders=folders) if db else without_workspace(self._connection.reach())
 
     def outline(self) -> Outline:
         """Less than `status`, and quick enough to ask every second."""
@@ -1021,8 +1130,18 @@ class Workspace:
         taxonomy: str | None = None,
     ) -> list[Cells]:
         """A ready query by its name, or free Cypher."""
-        db = self._open() if queries.is_ready_query(query) else self._reach()
+        db = self._connection.open_if_any() if queries.is_ready_query(query) else self._reach()
+        if db is None:
+            raise self._connection.empty()
         return queries.query(db, query, parameters or {}, taxonomy, write)
+
+    def query_text(self, name: str) -> str:
+        """A ready query's Cypher, with this workspace's prefix."""
+        return queries.text_of(self._connection.open_if_any(), name)
+
+    def label_prefix(self) -> str:
+        """What graphcat's labels, relationship types and index names start with here."""
+        return self._open().prefix
 
     def browse(self, target: str | None = None, *, taxonomy: str | None = None) -> Login:
         """The link that opens Neo4j Browser on a category or a document, and how to log in."""
@@ -1045,16 +1164,15 @@ class Workspace:
         """Write the whole database to a file, without the text that graphcat has removed."""
         server = self._connection.server
         backup.check_target(server, Path(path), force)
-        db = self._open()
-        self._require_idle(db)
-        residue = marker.marker_of(db).residue
+        found = self._require_idle()
+        residue = any(one.residue for one in found) or backup.is_marked_cleared(server)
         self.close()
         backup.dump(server, Path(path), force=force, fresh=residue)
 
     def db_purge(self) -> None:
         """Rebuild the store, so that no file of the workspace holds anything that was deleted."""
         server = self._connection.server
-        self._require_idle(self._open())
+        self._require_idle()
         self.close()
         backup.purge(server)
 
@@ -1062,13 +1180,32 @@ class Workspace:
         server = self._connection.server
         if not Path(path).is_file():
             raise InputError(f"{path}: no such file. Check the path.")
-        if server.exists and not force and not marker.is_empty(self._open()):
+        if server.exists and not force and not marker.is_empty(self._reach()):
             raise WouldLoseWork(
                 f"{server.workspace} holds data. Restore into another --home, or add --force."
             )
         self.close()
         backup.restore(server, Path(path))
 
-    def _require_idle(self, db: Database) -> None:
-        if other := holder(db) or holder(db, INGESTING):
-            raise InputError(f"{other} is running. Wait for it to end.")
+    def db_clear(self, *, dry_run: bool = False) -> Contents | None:
+        """Remove all that graphcat made under this prefix, and say what that was, if anything."""
+        from graphcat.store.clearing import clear, contents
+
+        if not (db := self._connection.open_if_any()):
+            self._connection.reach()  # it refuses a folder that is no workspace
+            return None
+        found = contents(db)
+        if not dry_run:
+            if not self._connection.uri:
+                backup.mark_cleared(self._connection.server)
+            clear(db, self._progress)
+            self.close()
+        return found
+
+    def _require_idle(self) -> list[marker.Marker]:
+        """Gives the marker of every workspace in the database."""
+        found = workspaces(db := self._reach())
+        for one in map(db.under, found):
+            if other := holder(one) or holder(one, INGESTING):
+                raise InputError(f"{other} is running. Wait for it to end.")
+        return list(found.values())

@@ -134,15 +134,16 @@ class Asking:
         return list(islice(first.values(), size))
 
     def _tests(self, size: int) -> list[str]:
-        """What people have answered, and then the surest document of each category in turn."""
+        """What people have answered, then the surest of each category in turn, largest first."""
         by_people = random_order(id for id, c in self._people.corrections.items() if c.only)
         surest = sorted(
             filter(self._is_open, self._confidence), key=lambda id: (-self._confidence[id], id)
         )
         surest = self._distinct(surest, min(500, max(50, len(self._listing.hashes) // 10)))
         decisions, seen, turn = self._decisions(surest), Counter[str | None](), {}
+        sizes = tags.rolled_up(self._db, self._tagger.taxonomy)  # rare ones are more often wrong
         for id in filter(decisions.__contains__, surest):
-            turn[id] = seen[decisions[id].guess]
+            turn[id] = seen[decisions[id].guess], -sizes[decisions[id].guess]
             seen[decisions[id].guess] += 1
         return self._distinct([*by_people, *sorted(turn, key=turn.__getitem__)], size)
 

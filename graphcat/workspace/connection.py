@@ -8,17 +8,26 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphcat.digests import digest
-from graphcat.errors import InputError, ServerError
+from graphcat.errors import InputError
 from graphcat.local_neo4j.local import FREE_BYTES, LocalServer
 from graphcat.local_neo4j.state import State
-from graphcat.progress import Progress
+from graphcat.progress import Progress, some
+from graphcat.store import prefixes
 from graphcat.store.database import Database
 from graphcat.store.formats import open_store
-from graphcat.store.marker import has_clashing_labels, read_marker
+from graphcat.store.names import checked_prefix
 
 
 class Connection:
-    def __init__(self, home: str | Path | None, uri: str | None, progress: Progress) -> None:
+    def __init__(
+        self,
+        home: str | Path | None,
+        uri: str | None,
+        progress: Progress,
+        prefix: str | None = None,
+    ) -> None:
+        prefix = os.environ.get("GRAPHCAT_LABEL_PREFIX") or None if prefix is None else prefix
+        self.prefix = prefix and checked_prefix(prefix)  # if the user has named one
         # NEO4J_URI is never followed: it is often set for another project.
         self.uri = uri or (None if home else os.environ.get("GRAPHCAT_URI"))
         folder = Path(home or os.environ.get("GRAPHCAT_HOME") or ".graphcat").expanduser()
@@ -42,18 +51,54 @@ class Connection:
     def open(self, *, create: bool = False) -> Database:
         """The database, with graphcat's store in it. Only `create` writes to someone's server."""
         db = self.reach(create=create)
-        if open_store(db, self._progress, create=not self.uri):
-            self._opened = db
-            return db
-        if not create:
-            raise InputError(f"The database at {self.uri} is empty. Begin with `graphcat run`.")
-        if has_clashing_labels(db) and not read_marker(db):
-            raise ServerError(
-                f"The database at {self.uri} holds Document, Category or Keyword nodes that are "
-                "not graphcat's. Use an empty database."
-            )
-        open_store(db, self._progress, create=True)
+        if not self._find(db):
+            if self.uri and not create:
+                raise self.empty()
+            self._create(db)
+        self._opened = db
         return db
+
+    def _find(self, db: Database) -> bool:
+        """Opens the workspace that is meant, if the database holds it."""
+        if open_store(db, self._progress, create=False):
+            return True
+        if (
+            self.prefix is not None
+            or (found := prefixes.remembered(prefixes.workspaces(db))) is None
+        ):
+            return False
+        db.prefix = found
+        return open_store(db, self._progress, create=False)
+
+    def _create(self, db: Database) -> None:
+        others, prefix = prefixes.workspaces(db), self.prefix or ""
+        clashes = prefixes.clashes(db.under(prefix), others)
+        if self._find(db):  # another command has just made it
+            return
+        origin = ("later" if others else "first") if prefix else None
+        if clashes and self.prefix is not None:
+            raise InputError(
+                f"The database already has {some(clashes)}. Choose another --label-prefix."
+            )
+        if clashes:
+            prefix, origin = prefixes.free_prefix(db, others), "taken"
+            self._progress.note(
+                f"The database already has {some(clashes, 5)}. So graphcat's labels and "
+                "relationship "
+                f"types take the prefix {prefix}, as in {prefix}Category and {prefix}TAGGED. "
+                "It is remembered."
+            )
+        db.prefix = prefix
+        open_store(db, self._progress, create=True, origin=origin)
+
+    def empty(self) -> InputError:
+        others = [prefix or '""' for prefix in prefixes.workspaces(self.reach())]
+        hint = f", or give --label-prefix one of: {some(others)}" if others else ""
+        which = f" with the prefix {self.prefix}" if self.prefix else ""
+        return InputError(
+            f"The database at {self.reach().uri} has no workspace{which}. Begin with `graphcat "
+            f"run`{hint}."
+        )
 
     def opened(self) -> Database:
         """The same as `open`, but it checks the format once a connection. Only for reading."""
@@ -62,8 +107,8 @@ class Connection:
 
     def open_if_any(self) -> Database | None:
         """The same as `open`, unless graphcat has stored nothing yet."""
-        exists = (self.uri or self.server.exists) and read_marker(self.reach())
-        return self.open() if exists else None
+        is_there = (self.uri or self.server.exists) and self._find(self.reach())
+        return self.reach() if is_there else None
 
     def reach(self, *, create: bool = False) -> Database:
         """The database, whatever it holds."""
@@ -71,6 +116,7 @@ class Connection:
             if self._db is None or not (self.uri or self.server.is_serving(self._reached)):
                 self.close()
                 self._db = self._connect(create)
+                self._db.prefix = self.prefix or ""
             return self._db
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from graphcat.embedding.encoder import Encoder
 from graphcat.embedding.models import default_model
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
-from graphcat.store import documents, embeddings, taxonomies
+from graphcat.store import documents, embeddings, taxonomies, vectors
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.marker import marker_of
@@ -23,6 +23,7 @@ from graphcat.text.cleaning import own_text
 from graphcat.text.language import Language
 
 _AT_ONCE = 250
+_MANY = 1000  # new vectors, whose writes the vector index would slow too much
 
 
 @dataclass
@@ -77,8 +78,8 @@ class Embeddings:
         yield embed
         note = _NamesNote(digest(self.identity, texts := sorted(used)), self.identity)
         if texts and not (loaded and loaded[0] == note):
-            vectors = np.array([known[text] for text in texts])
-            slot.save(note, pack(_Names(texts, vectors), compress=False))
+            found = np.array([known[text] for text in texts])
+            slot.save(note, pack(_Names(texts, found), compress=False))
 
     def complete(self, entries: Sequence[Entry]) -> None:
         """Embed those of the documents that need it."""
@@ -93,6 +94,8 @@ class Embeddings:
             yield
             return
         self.encoder.load()  # a model that cannot be had fails before any other work
+        if len(missing) >= _MANY and 4 * len(missing) >= documents.counts(self.db).documents:
+            vectors.drop_index(self.db)  # building it again afterwards holds nothing up
         stop = threading.Event()
         with ThreadPoolExecutor(1) as pool:
             work = pool.submit(self._embed, missing, stop)
@@ -111,14 +114,14 @@ class Embeddings:
             for batch in batched(missing, _AT_ONCE, lambda entry: entry.length * 4):
                 if stop.is_set():
                     break
-                vectors = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
-                fresh = list(documents.read(self.db, (e for e in batch if e.hash not in vectors)))
+                found = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
+                fresh = list(documents.read(self.db, (e for e in batch if e.hash not in found)))
                 if fresh:
                     made = self.encoder.documents([own_text(d.title, d.text) for d in fresh])
-                    vectors |= {d.text_hash: vector for d, vector in zip(fresh, made, strict=True)}
+                    found |= {d.text_hash: vector for d, vector in zip(fresh, made, strict=True)}
                 if writing:
                     writing.result()
-                writing = pool.submit(embeddings.write, self.db, self.identity, vectors)
+                writing = pool.submit(embeddings.write, self.db, self.identity, found)
                 advance(len(batch))
             if writing:
                 writing.result()

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from graphcat.errors import InputError
-from graphcat.store import documents, taxonomies
+from graphcat.store import documents, taxonomies, vectors
 from graphcat.store.database import Database, Row
 from graphcat.store.marker import read_marker
+from graphcat.store.names import prefixed
 from graphcat.store.statements import ReadyQuery, ready_queries, view
 from graphcat.store.values import plain
 
@@ -20,7 +21,10 @@ class Login(NamedTuple):
 
 def query(db: Database, text: str, parameters: Row, taxonomy: str | None, write: bool) -> list[Row]:
     if ready := ready_queries().get(text.replace("-", "_")):
-        text, parameters = ready.cypher, _completed(db, ready, parameters, taxonomy)
+        text, parameters = (
+            prefixed(ready.cypher, db.prefix),
+            _completed(db, ready, parameters, taxonomy),
+        )
     elif re.fullmatch(r"[\w-]*", text.strip()):
         raise InputError(f"There is no ready query '{text}'. `graphcat query` lists them.")
     rows = plain(db.query(text, parameters, write=write))
@@ -42,12 +46,20 @@ def _completed(db: Database, ready: ReadyQuery, given: Row, name: str | None) ->
     values["limit"] = int(values["limit"])
     if "id" in values:
         documents.require(db, [values["id"]])
+    if "index" in values:
+        values["index"] = values["index"] or vectors.ready_index(db)
     if "taxonomy" in values:
         values["taxonomy"] = taxonomies.choose(db, values["taxonomy"] or name).name
     if references := values.keys() & {"category", "other"}:
         taxonomy = taxonomies.load(db, values["taxonomy"])
         values |= {key: taxonomy.find(values[key]) for key in references}
     return values
+
+
+def text_of(db: Database | None, name: str) -> str:
+    if not is_ready_query(name):
+        raise InputError(f"There is no ready query '{name}'. `graphcat query` lists them.")
+    return prefixed(ready_queries()[name.replace("-", "_")].cypher, db.prefix if db else "")
 
 
 def is_ready_query(text: str) -> bool:
@@ -57,15 +69,15 @@ def is_ready_query(text: str) -> bool:
 def browser_link(db: Database, page: str, user: str, target: str | None, name: str | None) -> str:
     """Browser with the address filled in, and a view of the target in its editor."""
     if not (target or name or taxonomies.listed(db)):
-        cypher = view("anything")
+        cypher = view("anything", db.prefix)
     elif target and documents.existing(db, [target]):
-        cypher = view("document", id=target)
+        cypher = view("document", db.prefix, id=target)
     else:
         taxonomy = taxonomies.load(db, taxonomies.choose(db, name).name)
         if target:
-            cypher = view("category", taxonomy=taxonomy.name, id=taxonomy.find(target))
+            cypher = view("category", db.prefix, taxonomy=taxonomy.name, id=taxonomy.find(target))
         else:
-            cypher = view("taxonomy", taxonomy=taxonomy.name)
+            cypher = view("taxonomy", db.prefix, taxonomy=taxonomy.name)
     address = db.uri.replace("://", f"://{quote(user)}@")
     return f"{page}/browser/?" + urlencode(
         {"dbms": address, "cmd": "edit", "arg": cypher}, quote_via=quote

@@ -58,6 +58,10 @@ class Recall:
             value: _Value = self._kept[what][1]
             return value
 
+    def forget(self, what: Hashable) -> None:
+        with self._locks.setdefault(what, threading.Lock()):
+            self._kept.pop(what, None)
+
     def taxonomy(self, db: Database, name: str | None) -> Taxonomy:
         return self.taxonomy_of(db, taxonomies.choose(db, name))
 

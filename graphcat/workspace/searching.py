@@ -11,6 +11,8 @@ from graphcat.store.marker import marker_of
 from graphcat.store.searching import matching_ids
 from graphcat.text.searches import Search
 
+CLOSEST = 100  # documents that a list shows of a search by meaning
+
 
 class Found(NamedTuple):
     typed: str

@@ -9,6 +9,7 @@ from graphcat.records import TaxonomyRecord
 from graphcat.store import checks, documents, lease, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
+from graphcat.store.prefixes import workspaces
 
 
 @dataclass
@@ -20,6 +21,14 @@ class Status:
     unfinished: list[str]
     running: str | None  # the command that holds the workspace now
     estimates: dict[str, Estimate]  # for the taxonomies whose counts are checked
+    label_prefix: str | None = ""  # None where the database has no such workspace
+
+
+def without_workspace(db: Database) -> Status:
+    others = [
+        f"There is a workspace at --label-prefix {prefix or repr('')}." for prefix in workspaces(db)
+    ]
+    return Status(0, 0, None, [], others, None, {}, None)
 
 
 def status(db: Database, *, folders: bool = True) -> Status:
@@ -71,4 +80,6 @@ def status(db: Database, *, folders: bool = True) -> Status:
             continue
         unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")
     language = marker.language or marker.detected
-    return Status(counts.documents, counts.keywords, language, rows, unfinished, running, estimates)
+    return Status(
+        counts.documents, counts.keywords, language, rows, unfinished, running, estimates, db.prefix
+    )

@@ -12,7 +12,7 @@ from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
-from graphcat.store import features, keywords, model_answers, tags, taxonomies
+from graphcat.store import features, keywords, model_answers, tags, taxonomies, vectors
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
@@ -92,6 +92,8 @@ def classify(
         keywords.tidy(db)
         counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
         found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))
+        if options.method == "adaptive":
+            vectors.build_index(db)
         taxonomies.note(db, name, classifying=None)
     left_out, pages, note = (
         taxonomy.with_descendants(kept.exclude),

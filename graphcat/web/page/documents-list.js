@@ -56,7 +56,8 @@ export function list({ page, view, changer, open, turn, chosen, clear }) {
     all.hidden = !found.total;
     fill(summary, ticked.size
       ? h("strong", `${number(ticked.size)} ticked`)
-      : [h("strong", counted(found.total, "document")), isNarrowed ? h("span.muted", ` of ${number(page.outline().documents)}`) : null]);
+      : [h("strong", counted(found.total, "document")), isNarrowed ? h("span.muted", ` of ${number(page.outline().documents)}`) : null,
+        found.total && found.closest ? h("span.muted.small.closest", found.closest) : null]);
     fill(actions, ticked.size > 0 && [
       ticked.size < found.total && h("button.quiet.link", { onclick: tickMatching }, `Tick all ${number(found.total)}`),
       h("button", { onclick: () => act(changer.retag) }, "Change topics…"),

@@ -14,6 +14,7 @@ export async function show(root, page) {
   const { parameters, taxonomy } = page;
   const view = {
     q: parameters.get("q") ?? "",
+    meaning: parameters.has("meaning") || null,
     where: parameters.getAll("where"),
     sort: parameters.get("sort") ?? "", // + or -, then what to sort by
     from: Math.max(0, parseInt(parameters.get("from")) || 0),
@@ -24,7 +25,9 @@ export async function show(root, page) {
   let place = -1; // where the open document stands on this page, or last stood
   let asking, typing;
 
-  const chosen = () => ({ taxonomy, where: view.where, q: view.q });
+  let lacksWords = false; // no document has the words, so the closest in meaning are listed
+
+  const chosen = () => ({ taxonomy, where: view.where, q: view.q, meaning: view.meaning || lacksWords || null });
   const changer = changes(page, known, async (removed = []) => {
     removed.forEach((id) => rows.ticked.delete(id));
     if (removed.includes(view.id)) open(null);
@@ -36,12 +39,14 @@ export async function show(root, page) {
   const pane = reader({ page, view, known, changer, open, step, narrow, filter });
   const search = h("input.grow", {
     type: "search", value: view.q, maxlength: 500, dir: "auto",
-    placeholder: "Search for words or a “phrase”", "aria-label": "Search the documents",
+    placeholder: "Search for words, a “phrase” or a meaning", "aria-label": "Search the documents",
     oninput() {
       clearTimeout(typing);
       typing = setTimeout(() => narrow({ q: search.value }), TYPING_PAUSE);
     },
   });
+  const byMeaning = h("label.row.meaning", { title: "List the 100 closest documents, whatever their words" },
+    h("input", { type: "checkbox", checked: view.meaning, onchange: ({ target }) => narrow({ meaning: target.checked || null }) }), "By meaning");
   const order = h("select", { "aria-label": "Order", onchange: () => narrow({ sort: order.value }) });
   const exporter = h("button.export", { onclick: () => changer.download(exporter, chosen()) }, "Export to Excel");
 
@@ -64,7 +69,13 @@ export async function show(root, page) {
     rows.element.ariaBusy = "true";
     let problem;
     try {
+      lacksWords = false;
       found = await get("/documents", { ...chosen(), ...asked }, signal);
+      if (!found.total && !view.meaning && /\p{L}/u.test(view.q) && !/["“”]/.test(view.q)) {
+        lacksWords = true;
+        found = await get("/documents", { ...chosen(), ...asked }, signal);
+      }
+      found.closest = Boolean(view.q.trim()) && (lacksWords ? "None has these words. These are the closest in meaning." : view.meaning && "The closest in meaning.");
     } catch (failure) {
       if (signal.aborted) return;
       [found, problem] = [{ total: 0, offset: 0, documents: [] }, failure.message];
@@ -164,7 +175,7 @@ export async function show(root, page) {
   await learn();
   fill(root,
     h("h1.unseen", "Documents"),
-    h("div.stack.tools", h("div.row", search, filter.button, order, exporter), filter.element),
+    h("div.stack.tools", h("div.row", search, byMeaning, filter.button, order, exporter), filter.element),
     h("div.panes", rows.element, pane.element),
     changer.element);
   addEventListener("keydown", onkeydown, { signal: page.signal });

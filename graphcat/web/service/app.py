@@ -25,6 +25,7 @@ from graphcat.web.service.routes import (
     overview,
     previews,
     review,
+    search,
     status,
     tagging,
     taxonomies,
@@ -72,6 +73,7 @@ def create_app(workspace: Workspace, keys: Keys | str, hosts: Iterable[str] = ()
     app.include_router(taxonomies.router)
     app.include_router(categories.router)
     app.include_router(discovery.router)
+    app.include_router(search.router)
     app.include_router(annif.router)
     app.include_router(uploads.router)
     app.include_router(previews.router)

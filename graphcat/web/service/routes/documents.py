@@ -31,6 +31,9 @@ Words = Annotated[
     str,
     Query(max_length=searches.LONGEST, description="Words, and phrases in quotes."),
 ]
+ByMeaning = Annotated[
+    bool, Query(description="The 100 that are closest to `q`, whatever their words.")
+]
 
 
 class GivenDocument(BaseModel, extra="forbid", strict=True):
@@ -96,6 +99,7 @@ def list_documents(
     service: Served,
     where: Where,
     q: Words = "",
+    meaning: ByMeaning = False,
     sort: Annotated[
         str | None, Query(description="`id`, `confidence`, `relevance` or a column.")
     ] = None,
@@ -111,6 +115,7 @@ def list_documents(
     return service.workspace.documents(
         where=where,
         search=q,
+        by_meaning=meaning,
         sort=sort,
         descending=descending,
         offset=offset,
@@ -122,10 +127,16 @@ def list_documents(
 
 @router.get("/ids")
 def list_document_ids(
-    service: Served, where: Where, q: Words = "", taxonomy: TaxonomyName = None
+    service: Served,
+    where: Where,
+    q: Words = "",
+    meaning: ByMeaning = False,
+    taxonomy: TaxonomyName = None,
 ) -> list[str]:
     """Of all the documents that match."""
-    return service.workspace.document_ids(where=where, search=q, taxonomy=taxonomy)
+    return service.workspace.document_ids(
+        where=where, search=q, by_meaning=meaning, taxonomy=taxonomy
+    )
 
 
 @router.get("/columns")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from graphcat.web.service.routes.documents import Words
+from graphcat.web.service.routes.documents import ByMeaning, Words
 from graphcat.web.service.state import Served, TaxonomyName, Where
 
 router = APIRouter(prefix="/api", tags=["documents"])
@@ -31,6 +31,7 @@ def export(
     service: Served,
     where: Where,
     q: Words = "",
+    meaning: ByMeaning = False,
     format: Literal["xlsx", "csv", "parquet", "jsonl"] = "xlsx",
     shape: Annotated[
         Literal["plain", "original", "wide", "original-wide", "long"],
@@ -50,6 +51,7 @@ def export(
             long=shape == "long",
             where=where,
             search=q,
+            by_meaning=meaning,
             taxonomy=name,
         )
     except BaseException:

@@ -1,1 +1,0 @@
-RETURN EXISTS { (:Document) } OR EXISTS { (:Category) } OR EXISTS { (:Keyword) } AS found

@@ -1,0 +1,1 @@
+RETURN EXISTS { ()-[:TAGGED]->() } AS found

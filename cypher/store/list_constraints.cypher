@@ -1,0 +1,1 @@
+SHOW CONSTRAINTS YIELD name, labelsOrTypes RETURN name, labelsOrTypes AS on
