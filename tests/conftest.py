@@ -31,6 +31,8 @@ TOKEN = "a-token-for-tests"
 # Two test processes and their servers share the cores, and idle threads of arithmetic spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 threadpool_limits(1, "blas")
+# Most servers here live for seconds, in which compiling lukewarm code does not pay.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:CompileThresholdScaling=8"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -41,7 +43,7 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(group))
     # The first server to stop leaves the class archive, with which all later ones start sooner.
     items.sort(
-        key=lambda item: ("launched" not in item.fixturenames, item.path.stem != "test_upgrade")
+        key=lambda item: ("launched" not in item.fixturenames, item.path.stem != "test_durability")
     )
 
 

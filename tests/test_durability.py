@@ -47,7 +47,12 @@ def start(*words):
     return process
 
 
-def test_twenty_kills_then_the_graph_of_an_undisturbed_run(folder):
+@pytest.mark.parametrize(
+    ("least", "of_the_server"),
+    [(6, (5,)), pytest.param(20, (8, 17), marks=pytest.mark.slow)],
+    ids=["six", "twenty"],
+)
+def test_kills_then_the_graph_of_an_undisturbed_run(folder, least, of_the_server):
     chance = random.Random(0)
     with own_server(folder / ".graphcat") as server, Workspace() as ws:
 
@@ -62,7 +67,7 @@ def test_twenty_kills_then_the_graph_of_an_undisturbed_run(folder):
             process, began = start(*words), time.monotonic()
             process.communicate()
             seconds.append(time.monotonic() - began)
-        while kills < 20:
+        while kills < least:
             reset()
             for words, usual in zip(COMMANDS, seconds, strict=True):
                 for _ in range(3):
@@ -71,7 +76,7 @@ def test_twenty_kills_then_the_graph_of_an_undisturbed_run(folder):
                     if process.poll() is not None:
                         break
                     kills += 1
-                    (server.kill if kills in (8, 17) else process.kill)()
+                    (server.kill if kills in of_the_server else process.kill)()
                     assert "Traceback" not in process.communicate()[1]
                     status = ws.status()
                     assert ws.query(HALF_TAGGED) == []

@@ -45,7 +45,7 @@ def serve(
     with listening.listen(host, port) as listener, _until_stopped():
         workspace.create()
         workspace.warm()
-        threading.Thread(target=workspace.warm_page, daemon=True).start()
+        workspace.warm_page()
         app = create_app(workspace, keys, [host, *(allow_host or ())])
         link = f"{listening.address_of(listener)}/?token="
         show(link + keys.link)

@@ -37,7 +37,7 @@ class Encoder:
     def __init__(self, model: str | Embedder, language: str, progress: Progress) -> None:
         self.name = model_name(model) if isinstance(model, str) else None
         self._embedder = None if isinstance(model, str) else model
-        self._language, self._progress = language, progress
+        self.language, self._progress = language, progress
         # Stop words shape the passages, so the language is part of what made a vector.
         reading = f"{language}, {_READING}.{CLEANING_VERSION}"
         self._model = model_identity(self.name) if self.name else "given"
@@ -62,7 +62,7 @@ class Encoder:
 
     def passages(self, texts: Sequence[str]) -> np.ndarray:
         """A short one is read as written. Condensing a longer one halves the model's work."""
-        words = stop_words(self._language)
+        words = stop_words(self.language)
         read = [t if len(t.encode()) <= AS_WRITTEN_BYTES else condensed(t, words) for t in texts]
         return self._encode("encode_document", read)
 

@@ -1,9 +1,8 @@
 """The full-text index."""
 
 from graphcat.store.database import Database
-from graphcat.text.searches import Search
 
 
-def matching_ids(db: Database, search: Search) -> list[str]:
+def matching_ids(db: Database, lucene: str) -> list[str]:
     """All of them, the best first, so that no filter can miss one."""
-    return db.read("search_documents", query=search.lucene)[0]["ids"]
+    return db.read("search_documents", query=lucene)[0]["ids"]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from graphcat.errors import InputError
 from graphcat.text.forms import forms_of
 from graphcat.text.normal import normalised
+from graphcat.text.words import stop_words
 
 LONGEST = 500  # characters
 MOST_PARTS = 40
@@ -52,6 +53,13 @@ class Search:
             " ".join(['""', *(f"+{part.lucene}" for part in parts)]),
             re.compile("|".join(patterns) or "(?!)", re.IGNORECASE),
         )
+
+
+def as_written(typed: str, language: str) -> str:
+    """Lucene's query for just these words, less stop words. It is many times quicker to run."""
+    parts = [part[1] or part[2] or "" for part in _PART.finditer(normalised("NFC", typed))]
+    telling = [part for part in parts if part.lower() not in stop_words(language)] or parts
+    return " ".join(['""', *(f"+{_phrase(part).lucene}" for part in telling)])
 
 
 def _phrase(text: str) -> _Part:

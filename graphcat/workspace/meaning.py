@@ -13,6 +13,7 @@ from graphcat.records import TagRecord, record_of
 from graphcat.store import tags, taxonomies, vectors
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
+from graphcat.store.searching import matching_ids
 from graphcat.taxonomy import Taxonomy
 from graphcat.text import searches
 from graphcat.workspace import searching
@@ -77,14 +78,8 @@ class Meaning:
         """The best documents' scores, similarities, and whether they have the words."""
         if not text.strip() or not 1 <= limit <= MOST:
             raise InputError(f"Give a text to search for, and a limit from 1 to {MOST:,}.")
-        is_short = len(text) <= searches.LONGEST and len(text.split()) <= searches.MOST_PARTS
-        found = (
-            searching.search(self.db, text)
-            if by == "words" or (by == "both" and is_short)
-            else None
-        )
         allowed = None if among is None else set(among)
-        worded = [id for id in (found.ids if found else ()) if allowed is None or id in allowed]
+        worded = [id for id in self._with_words(text, by) if allowed is None or id in allowed]
         if by == "words":
             return {
                 id: (round(1 / rank, 4), None, True) for rank, id in enumerate(worded[:limit], 1)
@@ -108,13 +103,22 @@ class Meaning:
             for id in order
         }
 
+    def _with_words(self, text: str, by: By) -> Sequence[str]:
+        """Beside the meaning, a word's other forms add nothing, so only `words` looks for them."""
+        if by == "words":
+            found = searching.search(self.db, text)
+            return found.ids if found else ()
+        if by == "meaning" or len(text.split()) > searches.MOST_PARTS:
+            return ()
+        return matching_ids(self.db, searches.as_written(text, self._embedded()[0].language))
+
     def _nearest(
         self, vector: list[float], embedder: str, allowed: set[str] | None, limit: int
     ) -> dict[str, float]:
         """Where the index finds too few that are allowed, each allowed document is compared."""
         if (allowed is None or len(allowed) > _FEW) and (index := vectors.ready_index(self.db)):
             least = max(_EXPLORED, 2 * limit)
-            for explored in [least] if allowed is None else [2 * least, _MOST_EXPLORED]:
+            for explored in [least] if allowed is None else [2 * least, 6 * least, _MOST_EXPLORED]:
                 found = vectors.nearest_by_index(self.db, index, embedder, vector, explored)
                 found = {
                     id: cosine for id, cosine in found.items() if allowed is None or id in allowed

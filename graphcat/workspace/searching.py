@@ -32,8 +32,8 @@ def search(db: Database, typed: str) -> Found | None:
 def _search(db: Database, typed: str, language: str, revision: str) -> Found:
     """If nothing has these very words, the last may not be typed in full. An id finds its own."""
     asked = Search.of(typed, language)
-    ids = matching_ids(db, asked)
+    ids = matching_ids(db, asked.lucene)
     named = list(documents.existing(db, [typed.strip()]))
     if not (ids or named) and (longer := Search.of(typed, language, unfinished=True)) != asked:
-        asked, ids = longer, matching_ids(db, longer)
+        asked, ids = longer, matching_ids(db, longer.lucene)
     return Found(typed.strip(), list(dict.fromkeys(named + ids)), asked.pattern)
