@@ -1,5 +1,6 @@
 """`graphcat serve`"""
 
+import platform
 import signal
 import sys
 import threading
@@ -12,6 +13,8 @@ import typer
 
 from graphcat.cli.groups import Opened
 from graphcat.cli.terminal import say, show
+
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 def serve(
@@ -41,6 +44,7 @@ def serve(
 
     # A request's matrices are small: waking threads for them costs more than it saves.
     threadpool_limits(1, "blas")
+    _share_one_heap()
     keys = Keys(listening.chosen_token())
     with listening.listen(host, port) as listener, _until_stopped():
         workspace.create()
@@ -54,6 +58,14 @@ def serve(
         if not no_open:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=(link + keys.once,), daemon=True).start()
         listening.server_for(app).run([listener])
+
+
+def _share_one_heap() -> None:
+    """With glibc each thread has a heap, which keeps the room of every model that it loaded."""
+    import ctypes
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager
