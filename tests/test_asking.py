@@ -8,9 +8,12 @@ import pytest
 from conftest import articles, gold_labels, tags_of, texts, write
 from standin import chatting, completion
 
+from graphcat.cli.consulting import tell_asked
 from graphcat.errors import WouldLoseWork
+from graphcat.methods.adaptive.judging import Judgement
 from graphcat.sources import remote
 from graphcat.taxonomy.reading import read_taxonomy
+from graphcat.workspace.asking import Asked
 
 GOLD = {a["text"]: label for a, label in zip(articles(), gold_labels(), strict=True)}
 ID = {a["text"]: a["id"] for a in articles()}
@@ -42,6 +45,8 @@ def test_ask_keeps_to_its_limit_and_asks_nothing_twice(tagged, cli, monkeypatch)
     tagged.correct("a5", "Tennis")
 
     def failing(text, request):
+        if len(down.texts) == 12:
+            return completion("The last reply before the fault is no answer.")
         return (503, {}, []) if len(down.texts) > 12 else knowing(text, request)
 
     with chatting(failing) as down:
@@ -58,7 +63,7 @@ def test_ask_keeps_to_its_limit_and_asks_nothing_twice(tagged, cli, monkeypatch)
     records = {record["id"]: record for record in tagged.export()}
     assert records["a5"]["decided_by"] == "person" and tags_of(tagged)["a5"] == ["Sport > Tennis"]
     decided = {id for id, record in records.items() if record["decided_by"] == "llm:stand-in"}
-    assert len(decided) > 25 and decided < set(ids)
+    assert len(decided) > 24 and decided < set(ids)
     assert [c["id"] for c in tagged.corrections()] == ["a5"] and tagged.estimate() is None
     assert "language model stand-in" in cli("explain", min(decided)).stdout
     for flags in ([], ["--original"]):
@@ -109,6 +114,7 @@ def test_a_weak_model_is_stopped_early_and_does_no_harm(tagged, cli):
         lambda text, request: completion([chance.choice(schema_of(request)["enum"])])
     ) as server:
         said = cli("run", TOPICS, ARTICLES, *server.flags).stderr
+    assert "asked no more" in said
     assert "too weak" in said and len(server.texts) == 30 and list(tagged.export()) == before
 
 
@@ -122,11 +128,17 @@ def test_useless_replies_stop_both_commands_and_are_not_kept(tagged, cli):
         return knowing(text, request) if len(flaky.texts) % 4 else completion("I would rather not")
 
     with chatting(sometimes) as flaky:
-        assert [tagged.ask(flaky.model, n).failures for n in (12, 16)] == [
-            {"malformed": 3},
+        assert [tagged.ask(flaky.model, n).failures for n in (11, 12)] == [
+            {"malformed": 2},
             {"malformed": 1},
         ]
-    assert len(set(flaky.texts)) == 16
+    assert len(set(flaky.texts)) == len(tagged.model_answers()) == 12
+
+
+def test_no_higher_limit_is_advised_in_vain_and_an_early_score_is_a_guess(capsys):
+    tell_asked(Asked(planned=1, before=2, left=1, judgement=Judgement("m", 2, 0.7, False, 0, 0)))
+    said = capsys.readouterr().err
+    assert "raise the limit" not in said and "only 2 answers" in said
 
 
 def test_words_leave_the_machine_only_with_leave_given_each_time(ws, cli, monkeypatch):

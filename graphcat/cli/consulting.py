@@ -58,9 +58,12 @@ def describe(
     listing = Listing(None if output else "csv", output, overwrite)
     listing.check(workspace, [file] if file else [])
     done = workspace.describe(model or LanguageModel.of(), file, taxonomy=taxonomy)
-    say(f"Described {counted(len(done.added), 'category')}.")
+    if done.added or done.missing:
+        say(f"Described {counted(len(done.added), 'category')}.")
+    else:
+        say("No category lacks a description or examples, so nothing was sent.")
     listing.write(workspace, plain_rows(done.taxonomy))
-    if output:
+    if output and done.added:
         words = shlex.join([str(output), "--name", done.taxonomy.name])
         say(f"Read it, then use it with `graphcat taxonomy add {words}`, and classify.")
     end_with_skipped(
@@ -124,14 +127,17 @@ def ask(
 
 def tell_asked(done: "Asked") -> None:
     from graphcat.llm.chat import causes
+    from graphcat.workspace.asking import TRIAL
 
     if done.sent:
         unusable = f" Replies that were no answer: {causes(done.failures)}." * bool(done.failures)
         say(f"Asked about {counted(done.sent, 'document')}.{unusable}")
+    elif not done.is_hopeless and (done.planned or not done.left):
+        say("Sent nothing, as every document has been asked about or answered, or says nothing.")
     elif not done.is_hopeless:
-        more = " To ask about more, raise the limit." * (done.left > 0)
         say(
-            f"Sent nothing, as the model has seen {counted(done.before, 'document')} already.{more}"
+            f"Sent nothing, as the model has seen {counted(done.before, 'document')} already. "
+            "To ask about more, raise the limit."
         )
     if not (found := done.judgement):
         return
@@ -142,8 +148,12 @@ def tell_asked(done: "Asked") -> None:
         f"Against the tags that are known, {found.model} scores {found.reliability:.2f}, where "
         f"luck is 0 and faultless is 1{people}."
     )
+    if found.answers < TRIAL:
+        say(f"That is little more than a guess, after only {counted(found.answers, 'answer')}.")
+    if done.is_hopeless and done.sent < done.planned:
+        say("That is near luck, so it is asked no more.")
     if found.is_refused:
         say(
-            "That is too weak to help, so its answers are kept but not used. If they look right in "
+            "It is too weak to help, so its answers are kept but not used. If they look right in "
             "`graphcat ask --list`, answer some of those documents yourself: that counts for more."
         )

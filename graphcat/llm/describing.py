@@ -62,7 +62,7 @@ def describe(chat: Chat, taxonomy: Taxonomy, replies: ReplyCache) -> Described:
             size = sum(map(tokens, _request(taxonomy, wanted))) * -(-len(ids) // _AT_ONCE)
             chat.progress.note(
                 f"Asking {chat.name} to describe up to {counted(len(ids), 'category')}: roughly "
-                f"{size:,} tokens, of the taxonomy alone."
+                f"{round(size, -2):,} tokens, of the taxonomy alone."
             )
         found = written(wanted)
         for id in (id for id in wanted if id not in found and wanted[1:]):

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from graphcat.decision import Decision
-from graphcat.errors import InputError
+from graphcat.errors import InputError, SourceError
 from graphcat.llm import answering
 from graphcat.llm.answering import Question
 from graphcat.llm.chat import Chat, NoAnswer, Tally
@@ -59,11 +60,12 @@ class Asking:
             Answers.read(self._db, self._name),
         )
         self._confidence = tags.first_confidences(self._db, self._name)
-        before = {
-            a.id for a in model_answers.read(self._db, self._name) if a.model == chat.model.name
-        }
+        replies = [
+            a for a in model_answers.read(self._db, self._name) if a.model == chat.model.name
+        ]
+        before, self._has_worked = {a.id for a in replies}, not all(a.failure for a in replies)
         self._closed = {self._listing.hashes.get(id) for id in before}  # texts that need no asking
-        self._tally, self._unusable = Tally(chat.model), list[tuple[Stored, str]]()
+        self._tally, self._unusable = Tally(chat.model), list[Stored]()
         left = len(set(self._listing.hashes.values()) - self._closed)
         self.done = Asked(max(0, min(limit - len(before), left)), len(before), left)
         self._learn()
@@ -90,8 +92,9 @@ class Asking:
                     break
                 self._ask(ids, are_tests, advance)
                 self._learn()
-        self._tally.check()
-        self._keep_unusable()
+        if not self._has_worked:  # else a few failures say more about the documents than the model
+            with self._blaming_the_model():
+                self._tally.check()
         done.failures = self._tally.failures
         return done
 
@@ -201,16 +204,17 @@ class Asking:
             answer = Stored(
                 id, self._chat.model.name, about, is_test, failure, len(taxonomy.matching)
             )
-            if failure:
-                self._unusable.append((answer, hashes[id]))
-            else:
-                model_answers.add(self._db, taxonomy, answer, hashes[id])
-                self._keep_unusable()
-            self._tally.add(failure)
+            model_answers.add(self._db, taxonomy, answer, hashes[id])
+            self._unusable = [*self._unusable, answer] if failure else []
+            with self._blaming_the_model():
+                self._tally.add(failure)
             advance(1)
 
-    def _keep_unusable(self) -> None:
-        """Only once the model has shown that it works. Else the fault is not these documents'."""
-        for answer, text_hash in self._unusable:
-            model_answers.add(self._db, self._tagger.taxonomy, answer, text_hash)
-        self._unusable.clear()
+    @contextmanager
+    def _blaming_the_model(self) -> Iterator[None]:
+        """When the tally stops the asking, the last failures were not their documents' fault."""
+        try:
+            yield
+        except SourceError:
+            model_answers.remove(self._db, self._name, self._unusable)
+            raise
