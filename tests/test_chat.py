@@ -29,6 +29,7 @@ def answer_to(reply):
         ('Sure!\n```json\n{"categories": ["science>space"]}\n```', ("Science > Space",)),
         ('<think>Not {"categories": ["Cooking"]}</think> ["Space"]', ("Science > Space",)),
         ("Cooking", ("Cooking",)),
+        ('Here it is:\n{"categories": ["Cooking"]}', ("Cooking",)),
     ],
 )
 def test_a_reply_chooses_categories(said, ids):
@@ -57,6 +58,13 @@ def test_a_reply_chooses_categories(said, ids):
 def test_anything_else_is_no_answer(reply, cause):
     with pytest.raises(NoAnswer, match=cause):
         answer_to(reply)
+
+
+def test_a_reply_may_copy_a_categorys_whole_line():
+    taxonomy = read_taxonomy(write("t.csv", "path,description\nCats,They purr\nDogs,They bark\n"))
+    asked = answering.question(Document("a", "", "Woof."), taxonomy.ids, taxonomy)
+    with chatting(lambda text, request: completion(["Dogs (They bark)"])) as server:
+        assert answering.answer(Chat(server.model, Progress()), asked) == ("Dogs",)
 
 
 def test_settings_that_a_server_refuses_are_left_out_from_then_on():

@@ -31,6 +31,7 @@ class Question:
     instructions: str
     text: str
     choices: dict[str, str]  # category ids, by the names that the model sees
+    lines: dict[str, str]  # and by their whole lines in the list, which a model may copy
 
     @property
     def tokens(self) -> int:
@@ -58,6 +59,7 @@ def question(document: Document, ranked: Sequence[str], taxonomy: Taxonomy) -> Q
         _INSTRUCTIONS + "\n".join(f"- {lines[id]}" for id in order),
         cut(own_text(document.title, document.text), _TEXT_TOKENS),
         {names[id]: id for id in order},
+        {lines[id]: id for id in order},
     )
 
 
@@ -70,14 +72,14 @@ def answer(chat: Chat, asked: Question) -> tuple[str, ...]:
     said = [said] if isinstance(said, str) else said
     if not isinstance(said, list) or len(said) > MOST_TAGS:
         raise NoAnswer("malformed")
-    return tuple(sorted({_chosen(name, asked.choices) for name in said}))
+    return tuple(sorted({_chosen(name, asked) for name in said}))
 
 
-def _chosen(said: Any, choices: dict[str, str]) -> str:
-    """Takes a whole path in any case, or a name that only one path ends in."""
+def _chosen(said: Any, asked: Question) -> str:
+    """Takes a whole line or path in any case, or a name that only one path ends in."""
     if not isinstance(said, str):
         raise NoAnswer("malformed")
-    if said in choices:
+    if said in (choices := asked.lines | asked.choices):
         return choices[said]
     whole = [id for name, id in choices.items() if fold(name) == fold(said)]
     found = whole or [id for name, id in choices.items() if fold(name).endswith(f" > {fold(said)}")]

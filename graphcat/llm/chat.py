@@ -110,8 +110,9 @@ def _parts(reply: Any) -> tuple[Any, bool, str]:
 def _value(content: str) -> Any:
     said = content.rpartition("</think>")[2].strip()
     fenced = re.fullmatch(r"[^`]*```(?:json)?(.*)```[^`]*", said, re.DOTALL)
+    inner = fenced or re.fullmatch(r"[^{\[]*:\s*(\{.*\})", said, re.DOTALL)  # after "Here it is:"
     try:
-        return json.loads(fenced[1] if fenced else said)
+        return json.loads(inner[1] if inner else said)
     except (ValueError, RecursionError):
         return said
 
