@@ -7,6 +7,8 @@ from statistics import fmean
 from conftest import articles, gold_labels, tags_of, texts, write
 from standin import chatting, completion
 
+from graphcat.discovery.proposals import name_from
+
 GOLD = {a["id"]: label for a, label in zip(articles(), gold_labels(), strict=True)}
 TOPICS, ARTICLES = "examples/topics.txt", "examples/articles.csv"
 
@@ -50,7 +52,7 @@ def test_with_no_taxonomy_it_proposes_a_whole_list(ws, cli):
     names = iter(["Bad > name", *(f"Name {n}" for n in range(20))])
     with chatting(lambda text, request: completion({"name": next(names)})) as server:
         shown = cli("discover", "-n", 8, "--format", "table", *server.flags).stdout
-    assert "2. Name 0: " in shown and "Bad >" not in shown
+    assert "2. Name 0: " in shown and "Bad >" not in shown and "Name 0" in server.seen[-1]
     proposals = ws.proposals().proposals
     cli("discover", "--accept", "all")
     ws.classify()
@@ -59,6 +61,11 @@ def test_with_no_taxonomy_it_proposes_a_whole_list(ws, cli):
         all(tags[p.documents[0]] == [p.name] for p in proposals)
         and 5 <= len(ws.taxonomy()) == len(server.texts) <= 8
     )
+
+
+def test_a_name_is_new_and_has_no_word_of_another_language():
+    assert name_from(["cats", "dogs", "fish"], {"cats and dogs"}, "en") == "Cats and fish"
+    assert name_from(["Katzen", "Hunde"], set(), "de") == "Katzen & Hunde"
 
 
 def test_too_few_documents_give_no_proposal(ws, cli):

@@ -36,7 +36,7 @@ def keywords_of(
     return [used[at].name for at in np.argsort(-scores, kind="stable")[:_KEYWORDS].tolist()]
 
 
-def name_from(keywords: Sequence[str], taken: Container[str]) -> str | None:
+def name_from(keywords: Sequence[str], taken: Container[str], language: str) -> str | None:
     """The best keyword that is no category's name yet, with the next if that says more."""
     free = [word for word in keywords if fold(word) not in taken]
     if not free:
@@ -45,7 +45,9 @@ def name_from(keywords: Sequence[str], taken: Container[str]) -> str | None:
     others = [
         word for word in free[1:3] if stems.isdisjoint(part[:4] for part in fold(word).split())
     ]
-    name = " and ".join([free[0], *others[:1]] if " " not in free[0] else free[:1])
+    joint = " and " if language == "en" else " & "
+    pairs = (free[0] + joint + other for other in others if " " not in free[0])
+    name = next((pair for pair in pairs if fold(pair) not in taken), free[0])
     return name[0].upper() + name[1:]
 
 

@@ -88,7 +88,7 @@ def discover(
 
 class _Search:
     def __init__(self, collection: Collection, name: str | None) -> None:
-        self.db, self.name, language = collection.db, name, collection.language.code
+        self.db, self.name, self.language = collection.db, name, collection.language.code
         self.taxonomy = taxonomies.load(self.db, name) if name else Taxonomy("", ())
         self.encoder = encoder_for(self.db, name, collection.progress)
         self.ids = defaultdict[str, list[str]](list)
@@ -99,7 +99,7 @@ class _Search:
         embeddings = Embeddings(self.db, self.encoder, collection.progress)
         with embeddings.meanwhile(entries):
             extend_keywords(collection, entries=entries)
-        self.entries, self.vectors = self._readable(collection, entries, embeddings, language)
+        self.entries, self.vectors = self._readable(collection, entries, embeddings)
         mentions = keywords.mentions_of(self.db, [entry.id for entry in self.entries])
         self.mentions = [mentions.get(entry.id, []) for entry in self.entries]
 
@@ -108,10 +108,9 @@ class _Search:
         collection: Collection,
         entries: Sequence[Entry],
         embeddings: Embeddings,
-        language: str,
     ) -> tuple[list[Entry], np.ndarray]:
         """Non-answers and gibberish are alike too, but are no topic."""
-        source, embed = collection.indexed(entries, language), self.encoder.names
+        source, embed = collection.indexed(entries, self.language), self.encoder.names
         index, vectors = source.index, embeddings.read(source.hashes)
         screen = Screen.of(embed, english_only=self.encoder.is_english_only)
         shared = index.counts[:, np.flatnonzero(index.holding > 1)]
@@ -166,7 +165,7 @@ class _Search:
             for (key, name, hits), n in counts.most_common(_CANDIDATE_KEYWORDS)
         ]
         words = keywords_of(used, self.vectors[rows].mean(axis=0), self.encoder.names)
-        name = name_from(words, taken) or f"Topic {len(taken) + 1}"
+        name = name_from(words, taken, self.language) or f"Topic {len(taken) + 1}"
         texts = documents.openings(self.db, ids[:_QUOTED_DOCUMENTS], OPENING)
         quotes = choose_quotes(
             [(text, 1.0) for text in texts], [", ".join(words) or name], self.encoder, _QUOTES
@@ -196,7 +195,8 @@ def _rename(chat: Chat, proposals: Sequence[Proposal], taxonomy: Taxonomy) -> No
         try:
             name = naming.name(chat, one.keywords, one.quotes, names)
         except NoAnswer as error:
-            chat.progress.note(f"The name for '{one.name}' was {error}, so it keeps this one.")
+            chat.progress.note(f"'{one.name}' keeps its name, as the model's reply was {error}.")
             continue
         if fold(name) not in {*map(fold, names), *(fold(other.name) for other in proposals)}:
             one.name = name
+            names.insert(0, name)  # first, as the end of a long list is not sent
