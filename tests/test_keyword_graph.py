@@ -60,7 +60,11 @@ def test_every_document_that_says_a_word_is_found(ws):
     many = {f"d{n}": f"Shirt number {n} of COTTON" for n in range(30)}
     ws.ingest(
         texts(
-            **many, joined="Fabric:Cotton", plural="Two cottons", other="Cottonwood", cjk="纯棉衬衫"
+            **many,
+            joined="Fabric:Cotton",
+            plural="Two cottons",
+            other="Cottonwood, size S",
+            cjk="纯棉衬衫",
         )
     )
 

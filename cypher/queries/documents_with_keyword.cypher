@@ -1,6 +1,7 @@
 // Every document that says a word or phrase. Those that have it as a keyword come first.
 // :param {keyword: "orbit", limit: 10000}
 WITH toLower(trim(replace(replace($keyword, '\\', ' '), '"', ' '))) AS words
+WHERE words <> ''
 CALL (words) {
   MATCH (k:Keyword) WHERE words IN [toLower(k.name), k.key]
   MATCH (k)<-[m:MENTIONS {gc_own: true}]-(d:Document)
