@@ -5,6 +5,8 @@ import { counted, dialog, fill, h, toast } from "./dom.js";
 import { follow } from "./jobs.js";
 
 const SHOWN_EMPTY = 12;
+// Earlier proposals start folded, as they would push the list of topics off the screen.
+let isUnfolded = false;
 
 /** `groups` gives the paths that a new topic may go below. `done` gets the paths that were added. */
 export function proposalsView(page, groups, done) {
@@ -16,6 +18,7 @@ export function proposalsView(page, groups, done) {
     fill(look, "Looking…").disabled = true;
     try {
       await follow(await post("/proposals", undefined, which));
+      isUnfolded = true;
       await load();
     } finally {
       fill(look, "Look again").disabled = false;
@@ -24,6 +27,7 @@ export function proposalsView(page, groups, done) {
 
   async function send(body) {
     const paths = await post("/proposals/accept", body, which);
+    isUnfolded = true;
     toast(`Added ${paths.length > 1 ? counted(paths.length, "topic") : `“${paths[0]}”`}. Choose “Update the tags” at the top when you are done.`);
     await done(paths);
     await load();
@@ -50,6 +54,11 @@ export function proposalsView(page, groups, done) {
       h("div.row", one.keywords.map((word) => h("a.chip", { href: page.link("documents", { q: word }) }, word))),
       one.quotes.slice(0, 2).map((quote) => h("blockquote", { dir: "auto" }, quote)));
 
+  const list = (proposals) =>
+    h("details", { open: isUnfolded || !page.taxonomy, ontoggle: ({ target }) => { isUnfolded = target.open; } },
+      h("summary", counted(proposals.length, "proposal")),
+      h("ul", proposals.map(card)));
+
   async function load() {
     const found = await get("/proposals", which, page.signal);
     const open = found?.proposals.filter(({ accepted }) => !accepted) ?? [];
@@ -57,10 +66,10 @@ export function proposalsView(page, groups, done) {
     fill(element,
       h("div.row",
         h("div.grow", h("h2", page.taxonomy ? "Missing topics" : "Topics from your documents"),
-          h("p.muted", "Groups of documents that no topic describes well.")),
-        open.length > 1 && h("button", { onclick: () => send({ numbers: open.map(({ number }) => number) }) }, "Add all"), look),
+          h("p.muted", page.taxonomy ? "Groups of documents that no topic describes well." : "Groups of documents that are about the same thing.")),
+        h("div.row", open.length > 1 && h("button", { onclick: () => send({ numbers: open.map(({ number }) => number) }) }, "Add all"), look)),
       found && [
-        found.proposals.length ? h("ul", found.proposals.map(card)) : h("p", "No further topic stands out."),
+        found.proposals.length ? list(found.proposals) : h("p", "No further topic stands out."),
         found.alike.map(([one, other]) => h("p.note", `“${one}” and “${other}” are hard to tell apart. Describe them, or merge them.`)),
         found.empty.length > 0 && h("p.muted", `No document has: ${found.empty.slice(0, SHOWN_EMPTY).join(", ")}`,
           found.empty.length > SHOWN_EMPTY ? ` and ${found.empty.length - SHOWN_EMPTY} more.` : "."),
