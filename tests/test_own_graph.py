@@ -9,7 +9,7 @@ from conftest import ROOT, articles, tags_of, texts, write
 
 from graphcat import Columns, Workspace
 from graphcat.errors import InputError, WouldLoseWork
-from graphcat.store import names
+from graphcat.store import formats, names, prefixes
 from graphcat.store.statements import ready_queries
 
 THEIRS = """
@@ -93,9 +93,11 @@ def test_products_are_tagged_edited_searched_and_cleared_without_a_trace(db, cli
                 old = set(whole(db))
                 cypher(edit)
                 theirs = theirs - (old - (new := set(whole(db)))) | (new - old)
+            ws.remove("a5")
             said = cli(*run, "--new").stderr
+            assert not cypher("MATCH (d:Gc_Document) WHERE d.embedding IS NULL RETURN d.id")
             assert (
-                "1 new, 2 changed, 97 unchanged, 1 moved, 1 removed" in said and "Scored 3 " in said
+                "2 new, 2 changed, 96 unchanged, 1 moved, 1 removed" in said and "Scored 4 " in said
             )
             found = in_place()
             assert [found[id][0] for id in ("first", "a3", "new")] == [
@@ -119,7 +121,7 @@ def test_products_are_tagged_edited_searched_and_cleared_without_a_trace(db, cli
         cypher("DROP CONSTRAINT theirs")
 
 
-def test_prefixes_are_independent_workspaces(db, cli):
+def test_prefixes_are_independent_workspaces(db, cli, monkeypatch):
     with (
         Workspace(label_prefix="Gc_") as a,
         Workspace(label_prefix="B") as b,
@@ -133,7 +135,15 @@ def test_prefixes_are_independent_workspaces(db, cli):
         assert "one of: B, Gc_" in cli("export", code=1).stderr
         cli("query", "RETURN 1")
         assert (a.status().documents, b.status().documents) == (1, 2)
-        assert b.db_clear().documents == 2 and whole(db) == before
+        with Workspace(label_prefix="B") as serving:
+            assert serving.document_ids() == ["x", "y"]
+            assert b.db_clear().documents == 2 and whole(db) == before
+            with pytest.raises(InputError, match="no workspace"):
+                serving.search("dogs")
+        with monkeypatch.context() as patch, pytest.raises(IndexError):
+            patch.setattr(formats, "_schema", lambda: ["A start that is cut short"])
+            b.ingest(texts(x="Dogs bark"))
+        assert "B" in prefixes.workspaces(db)
         b.ingest(texts(x="Dogs bark"))
         a.db_clear()
         assert "stored nothing" in cli("db", "clear", "--yes").stderr and b.status().documents == 1
@@ -189,13 +199,16 @@ def test_queries_give_the_taxonomy_and_build_texts_from_neighbours(shop, cli):
     for nodes, cause in (
         ("item", "no such nodes"),
         ("a`) DELETE", "no label"),
-        ("MATCH (i:Item) RETURN i.sku", "nodes themselves"),
+        ("MATCH (i:Item)", "no label"),
+        ("MATCH (i:Item) RETURN(i.sku)", "nodes themselves"),
+        ("MATCH (i:Item) RETURN CASE i.sku WHEN 1 THEN i END, i ORDER BY i.sku", "same column"),
         ("MATCH (i:Item), (:Aisle) RETURN i, i.sku AS id, 'a' AS text", "twice"),
     ):
         assert cause in cli("ingest", "--nodes", nodes, code=1).stderr
+    assert "for files" in cli("ingest", "--nodes", "Item", "--columns-only", code=1).stderr
 
 
-def test_corrections_outlast_a_reload_of_the_graph_and_are_never_lost_unasked(shop):
+def test_corrections_outlast_a_reload_of_the_graph_and_are_never_lost_unasked(shop, cli):
     shop.add_taxonomy(write("t.txt", "Cats\nTrains\n"))
     shop.ingest(nodes="Item", columns=SMALL)
     shop.correct("2", "Cats")
@@ -207,12 +220,14 @@ def test_corrections_outlast_a_reload_of_the_graph_and_are_never_lost_unasked(sh
         ).removed
         == 0
     )
+    original = cli("export", "--original", "--format", "csv").stdout.lstrip("\ufeff").splitlines()
+    assert original[0].startswith("sku,description,") and original[1].startswith("1,On trains,")
 
     def reload(text):
         shop.query("MATCH (i:Item) DETACH DELETE i", write=True)
         if text:
             shop.query("CREATE (:Item {sku: 2, description: $text})", {"text": text}, write=True)
-        return shop.ingest(nodes="Item")
+        return shop.ingest(nodes=":`Item`")
 
     for text in (None, "A garden hose"):
         with pytest.raises(WouldLoseWork):

@@ -104,7 +104,9 @@ def clear(
         f"  {counted(found.documents, 'document')}, {counted(found.tags, 'tag')} and "
         f"{counted(found.keywords, 'keyword')}"
     )
-    show(f"  the taxonomies {some(found.taxonomies)}" if found.taxonomies else "  no taxonomy")
+    kind = "taxonomy" if len(found.taxonomies) == 1 else "taxonomies"
+    names = some([f"'{name}'" for name in found.taxonomies])
+    show(f"  the {kind} {names}" if names else "  no taxonomy")
     show(f"  {found.indexes} indexes and constraints")
     if not yes:
         say("Nothing was changed. Your own nodes would stay as they are. Add --yes to go ahead.")

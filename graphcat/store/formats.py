@@ -54,15 +54,21 @@ def _is_older(marker: Marker) -> bool:
 
 def _create_schema(db: Database, origin: str | None = None) -> None:
     present = {row["name"] for row in db.read("list_indexes")}
-    for cypher in _schema():
-        if db.prefix + re.findall(r"(\w+) IF NOT EXISTS", cypher)[0] not in present:
+
+    def create(cypher: str) -> None:
+        if (name := db.prefix + re.findall(r"(\w+) IF NOT EXISTS", cypher)[0]) not in present:
             db.change_schema(cypher)
-    for index in own_schema(db)[
-        0
-    ]:  # not those of others, nor the vector index, which may take long
+            present.add(name)
+
+    # The marker comes first, so that `db clear` finds what an interrupted start has made.
+    create(statement("marker", "schema"))
+    db.write("create_marker", format=FORMAT, origin=origin)
+    for cypher in _schema():
+        create(cypher)
+    # Nothing waits for the indexes of others, nor for the vector index, which may take long.
+    for index in own_schema(db)[0]:
         if index.get("state") == "POPULATING" and index["type"] != "VECTOR":
             db.read("await_index", name=index["name"])
-    db.write("create_marker", format=FORMAT, origin=origin)
     note(db, schema=digest(_schema()))
 
 

@@ -22,7 +22,9 @@ def statement(name: str, folder: str = "store") -> str:
 
 def is_cypher(text: object) -> bool:
     """Tells a query from a label or a file's name."""
-    clause = r"(?is)\s*(?://|(?:cypher|match|optional|call|unwind|with|create|merge)\b).*\breturn\s"
+    clause = (
+        r"(?is)\s*(?://|(?:cypher|match|optional|call|unwind|with|create|merge)\b).*\breturn[\s(*]"
+    )
     return isinstance(text, str) and bool(re.match(clause, text)) and not os.path.exists(text)
 
 

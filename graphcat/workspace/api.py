@@ -606,7 +606,7 @@ class Workspace:
     def _meaning(self) -> Meaning:
         from graphcat.workspace.meaning import Meaning
 
-        return Meaning(self._connection.opened(), self._recall, self._progress)
+        return Meaning(self._open(), self._recall, self._progress)
 
     def search(
         self,

@@ -1,6 +1,5 @@
 """Keeps the documents that hold the texts of a user's nodes in step with those nodes."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
@@ -9,7 +8,6 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from graphcat.batches import batched
-from graphcat.digests import digest
 from graphcat.documents import Columns
 from graphcat.documents.nodes import document_of, settled
 from graphcat.errors import InputError, WouldLoseWork
@@ -22,7 +20,6 @@ from graphcat.progress import Progress, counted, some
 from graphcat.store import documents, ingests, keywords, marker, nodes
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, lease
-from graphcat.store.statements import is_cypher
 from graphcat.workspace.connection import Connection
 from graphcat.workspace.ingest import Confirm, Ingested
 
@@ -41,26 +38,22 @@ class NodeIngest:
     def __init__(
         self, connection: Connection, chosen: str, consent: Consent, progress: Progress
     ) -> None:
-        self.connection, self.chosen, self.consent, self.progress = (
-            connection,
-            chosen,
-            consent,
-            progress,
-        )
-        is_query = is_cypher(chosen)
-        self.source = (
-            f"query {digest(chosen.split())[:8]}" if is_query else f"(:{chosen.removeprefix(':')})"
-        )
-        self.done, self.unread = (
-            Ingested(),
-            set[str](),
-        )  # nodes that were skipped keep their documents
+        self.connection, self.consent, self.progress = connection, consent, progress
+        self.chosen, self.source = chosen, nodes.source_of(chosen)
+        self.done = Ingested()
+        self.unread = set[str]()  # nodes that were skipped keep their documents
 
     def run(
         self, columns: Columns, confirm: Confirm, *, sync: bool, reset: bool, dry_run: bool
     ) -> Ingested:
+        of_tables = (columns.file, columns.only, columns.questions, columns.sheets, columns.records)
+        if any(of_tables) or columns.header_row is not None:
+            raise InputError(
+                "Nodes are read only by --id-column, --title-column, --text-column and "
+                "--id-prefix. The other choices of columns and rows are for files."
+            )
         db = self.connection.open_if_any()
-        remembered = json.loads(marker.marker_of(db).nodes or "{}")
+        remembered = nodes.remembered(db)
         if not reset and (known := remembered.get(self.source)):
             stated = {name: value for name, value in vars(columns).items() if value}
             columns = replace(Columns(**known), **stated)
@@ -101,7 +94,7 @@ class NodeIngest:
                         name: getattr(columns, name)
                         for name in ("id", "title", "text", "id_prefix")
                     }
-                    marker.note(db, nodes=json.dumps(remembered | {self.source: roles}))
+                    nodes.remember(db, self.source, roles)
                     marker.note_ingest(db, [self.source], running=False)
         return self.done
 
@@ -139,6 +132,7 @@ class NodeIngest:
         if missing := [name for name in columns.names if name not in names]:
             raise InputError(
                 f"No node has a property '{missing[0]}'. They have: {some(sorted(names), 20)}."
+                + " --reset forgets the properties that were chosen before." * is_known
             )
         title = f", title from '{columns.title}'" if columns.title else ""
         self.progress.note(

@@ -8,17 +8,18 @@ from pathlib import PurePosixPath
 
 from graphcat import limits
 from graphcat.batches import batched
-from graphcat.documents.record import Content
+from graphcat.documents.record import Columns, Content
 from graphcat.documents.written import Cell, Written
 from graphcat.files.tables import SUFFIXES
 from graphcat.records import Cells, Result
-from graphcat.store import rows, tags
+from graphcat.store import nodes, rows, tags
 from graphcat.store.database import Database
 from graphcat.store.rows import BlankRow, PlacedDocument
 
 Question = tuple[str, ...]  # the columns of a document's text
 Stored = Sequence[PlacedDocument] | BlankRow
 _PLAIN = ("id", "title", "text")
+_PLAIN_ROLES = Columns("id", "title", ("text",))
 
 
 @dataclass(eq=False)
@@ -32,6 +33,7 @@ class OriginalTable:
     questions: list[Question] = field(default_factory=list)  # none, unless there are several
     partial: bool = False  # some of its file could not be read
     is_unordered: bool = False  # its documents were stored without their rows
+    roles: Columns = _PLAIN_ROLES  # name the cells of those that have no row
 
 
 @dataclass
@@ -44,8 +46,8 @@ class OriginalRow:
 
 
 def original_tables(db: Database) -> list[OriginalTable]:
-    """Whole files and mail make up one more table."""
-    known = rows.tables(db)
+    """Whole files and mail make up one more table, and so do the nodes of each label or query."""
+    known, of_nodes = rows.tables(db), nodes.remembered(db)
     placed = defaultdict[str, dict[int, list[PlacedDocument]]](lambda: defaultdict(list))
     loose = defaultdict[str, list[PlacedDocument]](list)
     for d in rows.placed_documents(db):
@@ -53,7 +55,7 @@ def original_tables(db: Database) -> list[OriginalTable]:
             placed[d.table or ""][d.row].append(d)
         else:
             is_row = PurePosixPath(d.file.lower().removesuffix(".gz")).suffix in SUFFIXES
-            loose[d.file * is_row].append(d._replace(written=None))
+            loose[d.file * (is_row or d.file in of_nodes)].append(d._replace(written=None))
     blank = defaultdict[str, dict[int, BlankRow]](dict)
     for row in rows.blank_rows(db, known).values():
         blank[row.table][row.row] = row
@@ -66,10 +68,19 @@ def original_tables(db: Database) -> list[OriginalTable]:
         found.append(OriginalTable(*header, ordered, questions, t.partial))
     for file, documents in sorted(loose.items()):
         documents.sort(key=lambda d: (_natural(d.file), _natural(d.id)))
-        table = OriginalTable(_stem(file) or "Documents", file, is_unordered=bool(file))
+        if file in of_nodes:
+            roles = Columns(**of_nodes[file])
+            columns = tuple(dict.fromkeys(filter(None, (roles.id, roles.title, _text_name(roles)))))
+            table = OriginalTable(file.strip("(:)"), file, columns, roles=roles)
+        else:
+            table = OriginalTable(_stem(file) or "Documents", file, is_unordered=bool(file))
         table.rows += ([document] for document in documents)
         found.append(table)
     return [table for table in found if table.rows]
+
+
+def _text_name(roles: Columns) -> str:
+    return " + ".join(roles.text)
 
 
 def _stem(file: str) -> str:
@@ -121,7 +132,9 @@ def _row(table: OriginalTable, found: list[tuple[PlacedDocument, Result]]) -> Or
             written = Written.load(d.written)
             row.cells |= written.cells(content, table.columns)
         else:
-            written = Written({"id": d.id}, "title", {"text": (0, len(content.text))})
-            row.cells |= written.cells(content, ())
+            roles = table.roles
+            id = {roles.id or "id": d.id.removeprefix(roles.id_prefix)}
+            written = Written(id, roles.title, {_text_name(roles): (0, len(content.text))})
+            row.cells |= written.cells(content, tuple(c for c in _PLAIN if c not in table.columns))
         row.results[tuple(written.text) if table.questions else ()] = result
     return row

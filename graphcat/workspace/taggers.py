@@ -169,10 +169,19 @@ class StoredTagger:
             yield ids, batch
 
     def store_tags(
-        self, collection: Collection, entries: Sequence[Entry], size: int | None = None
+        self,
+        collection: Collection,
+        entries: Sequence[Entry],
+        size: int | None = None,
+        *,
+        are_embedded: bool = False,
     ) -> Counter[tuple[str, str]]:
         """Counts the documents whose first tag moved, by from and to."""
         assert self.stored.run
+        if not are_embedded and (encoder := self.tagger.encoder_):
+            # A text that has come back is tagged without its vector, but a search needs that.
+            known = [entry for entry in entries if self.tagger.model_.method.knows(entry.hash)]
+            Embeddings(self.db, encoder, self.progress).complete(known)
         moves, stamp = Counter[tuple[str, str]](), self.stored.run.stamp
         before = {entry.id: tags.last_scoring(entry, self.taxonomy.name)[1] for entry in entries}
         today = cache(self.taxonomy.path_now)  # a category's new name is no move

@@ -86,7 +86,8 @@ def classify(
         assert run
         stale, moves = stale_entries(collection, name, run), Counter[tuple[str, str]]()
         if stale:
-            moves = taggers.get(db, name, send).store_tags(collection, stale)
+            tagging = taggers.get(db, name, send)
+            moves = tagging.store_tags(collection, stale, are_embedded=not new)
         if learning or not stored.keywords:
             refresh_category_keywords(db, name, progress)
         keywords.tidy(db)
