@@ -10,6 +10,7 @@ from standin import chatting, completion
 
 from graphcat.cli.consulting import tell_asked
 from graphcat.errors import WouldLoseWork
+from graphcat.llm import answering
 from graphcat.methods.adaptive.judging import Judgement
 from graphcat.sources import remote
 from graphcat.taxonomy.reading import read_taxonomy
@@ -72,6 +73,24 @@ def test_ask_keeps_to_its_limit_and_asks_nothing_twice(tagged, cli, monkeypatch)
     before = list(tagged.export())
     assert tagged.classify().scored == 0 and tagged.classify(top=4).scored == 100
     assert list(tagged.export()) == before
+
+
+def test_a_document_whose_reply_was_awaited_at_an_interruption_counts(tagged, monkeypatch):
+    answer = answering.answer
+
+    def interrupted(chat, question):
+        found = answer(chat, question)
+        if len(server.texts) == 3:
+            raise KeyboardInterrupt
+        return found
+
+    monkeypatch.setattr(answering, "answer", interrupted)
+    with chatting(knowing) as server:
+        with pytest.raises(KeyboardInterrupt):
+            tagged.ask(server.model, 6)
+        tagged.ask(server.model, 6)
+    assert len(server.texts) == len(set(server.texts)) == 6
+    assert [one["failure"] for one in tagged.model_answers() if one["failure"]] == ["interrupted"]
 
 
 def test_answers_survive_like_corrections_until_they_are_dropped(tagged, cli):

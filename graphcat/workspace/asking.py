@@ -196,18 +196,25 @@ class Asking:
         self._closed.update(hashes[id] for id in ids)
         for id, question in self._questions(ids):
             self.done.sent += 1
-            try:
-                about, failure = answering.answer(self._chat, question), None
-            except NoAnswer as error:
-                about, failure = (), str(error)
             is_test = are_tests and id in self._people.corrections
-            answer = Stored(
-                id, self._chat.model.name, about, is_test, failure, len(taxonomy.matching)
+            # This stands until the reply comes, so that the document counts even if we are killed.
+            awaited = Stored(
+                id, self._chat.model.name, (), is_test, "interrupted", len(taxonomy.matching)
             )
+            model_answers.add(self._db, taxonomy, awaited, hashes[id])
+            try:
+                answer = awaited._replace(
+                    about=answering.answer(self._chat, question), failure=None
+                )
+            except NoAnswer as error:
+                answer = awaited._replace(failure=str(error))
+            except SourceError:
+                model_answers.remove(self._db, self._name, [awaited])
+                raise
             model_answers.add(self._db, taxonomy, answer, hashes[id])
-            self._unusable = [*self._unusable, answer] if failure else []
+            self._unusable = [*self._unusable, answer] if answer.failure else []
             with self._blaming_the_model():
-                self._tally.add(failure)
+                self._tally.add(answer.failure)
             advance(1)
 
     @contextmanager
