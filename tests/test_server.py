@@ -33,6 +33,7 @@ def graphcat(*words):
     )
 
 
+@pytest.mark.slow
 def test_the_server_comes_right_by_itself(folder, monkeypatch):
     with own_server(folder / "first" / "a space") as first, own_server(folder / "moved") as moved:
         home = str(first.workspace)

@@ -106,6 +106,7 @@ def nothing_opened(progress):
     return nullcontext()
 
 
+@pytest.mark.slow  # its jobs have the lowest priority, so other tests starve them
 def test_the_same_work_waits_once_and_a_failed_job_prints_no_traceback(capfd):
     jobs, tidied, first_may_end = Jobs(nothing_opened), [], threading.Event()
     first = jobs.start("First", partial(int), first_may_end.wait)  # int(None) fails
