@@ -51,10 +51,9 @@ def remembered(found: dict[str, Marker]) -> str | None:
 def own_schema(db: Database) -> tuple[list[Row], list[Row]]:
     """This workspace's indexes and constraints, and those of others that stand in its way."""
     prefix, rows = db.prefix, db.read("list_indexes")
+    listed = {row["name"] for row in rows}
     rows += (
-        r | {"constrains": True}
-        for r in db.read("list_constraints")
-        if r["name"] not in {i["name"] for i in rows}
+        r | {"constrains": True} for r in db.read("list_constraints") if r["name"] not in listed
     )
     names = {prefix + name for name in _NAMES}
     on_ours = [row for row in rows if names.intersection(row["on"] or ())]

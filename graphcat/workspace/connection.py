@@ -84,9 +84,8 @@ class Connection:
             prefix, origin = prefixes.free_prefix(db, others), "taken"
             self._progress.note(
                 f"The database already has {some(clashes, 5)}. So graphcat's labels and "
-                "relationship "
-                f"types take the prefix {prefix}, as in {prefix}Category and {prefix}TAGGED. "
-                "It is remembered."
+                f"relationship types take the prefix {prefix}, as in {prefix}Category and "
+                f"{prefix}TAGGED. It is remembered."
             )
         db.prefix = prefix
         open_store(db, self._progress, create=True, origin=origin)

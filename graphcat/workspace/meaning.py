@@ -79,12 +79,18 @@ class Meaning:
         if not text.strip() or not 1 <= limit <= MOST:
             raise InputError(f"Give a text to search for, and a limit from 1 to {MOST:,}.")
         allowed = None if among is None else set(among)
-        worded = [id for id in self._with_words(text, by) if allowed is None or id in allowed]
+
+        def only_allowed(ids: Sequence[str]) -> list[str]:
+            return [id for id in ids if allowed is None or id in allowed]
+
         if by == "words":
+            found = searching.search(self.db, text)
+            worded = only_allowed(found.ids if found else ())
             return {
                 id: (round(1 / rank, 4), None, True) for rank, id in enumerate(worded[:limit], 1)
             }
         encoder = self._embedded()[0]
+        worded = only_allowed(self._with_words(text, encoder.language)) if by != "meaning" else []
         vector, best = encoder.names([text])[0].tolist(), worded[: max(limit, _BY_WORDS)]
         cosines = self._nearest(vector, encoder.identity, allowed, limit)
         if others := [id for id in best if id not in cosines]:
@@ -103,14 +109,11 @@ class Meaning:
             for id in order
         }
 
-    def _with_words(self, text: str, by: By) -> Sequence[str]:
+    def _with_words(self, text: str, language: str) -> Sequence[str]:
         """Beside the meaning, a word's other forms add nothing, so only `words` looks for them."""
-        if by == "words":
-            found = searching.search(self.db, text)
-            return found.ids if found else ()
-        if by == "meaning" or len(text.split()) > searches.MOST_PARTS:
+        if len(text.split()) > searches.MOST_PARTS:
             return ()
-        return matching_ids(self.db, searches.as_written(text, self._embedded()[0].language))
+        return matching_ids(self.db, searches.as_written(text, language))
 
     def _nearest(
         self, vector: list[float], embedder: str, allowed: set[str] | None, limit: int
@@ -123,9 +126,8 @@ class Meaning:
                 found = {
                     id: cosine for id, cosine in found.items() if allowed is None or id in allowed
                 }
-                if (
-                    len(found) >= 2 * limit
-                ):  # the last of them are the likeliest to have passed over others
+                # The last of them are the likeliest to have passed over others.
+                if len(found) >= 2 * limit:
                     return found
         return vectors.nearest_exactly(
             self.db, allowed if allowed is None else list(allowed), embedder, vector, limit

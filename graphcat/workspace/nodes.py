@@ -210,8 +210,7 @@ class NodeIngest:
         ):
             raise WouldLoseWork(
                 f"Nothing was changed, as {counted(len(gone), 'document')} would go, and with "
-                "them the "
-                f"answers about {some(corrected)}. Add --yes to remove them all the same."
+                f"them the answers about {some(corrected)}. Add --yes to remove them all the same."
             )
         if corrected:
             self.progress.note(f"The answers about {some(corrected)} go with their nodes.")
@@ -266,7 +265,7 @@ class NodeIngest:
         if not self.consent.replace:
             raise WouldLoseWork(
                 f"The id '{old.id}' is that of a document with a quite different text. Add "
-                "--edited if "
-                "it is the same, --replace to overwrite it, or --id-prefix. Nothing was changed."
+                "--edited if it is the same, --replace to overwrite it, or --id-prefix. Nothing "
+                "was changed."
             )
         return True
