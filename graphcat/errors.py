@@ -17,6 +17,10 @@ class ServerError(GraphcatError):
     """Neo4j cannot be fetched, started, reached or used."""
 
 
+class ClusterError(GraphcatError):
+    """A cluster cannot be reached, or cannot do its work."""
+
+
 class SourceError(GraphcatError):
     """A search source failed, or gave a partial answer."""
 

@@ -2,7 +2,8 @@
 
 from importlib.util import find_spec
 
-_MODULES = {"ocr": "rapidocr"}  # each extra of pyproject.toml, and a module that it brings
+# Each extra of pyproject.toml, and a module that it brings.
+_MODULES = {"ocr": "rapidocr", "cluster": "distributed", "gpu": "onnxruntime_ep_webgpu"}
 
 
 def has_extra(extra: str) -> bool:

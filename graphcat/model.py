@@ -4,10 +4,10 @@ import zipfile
 from dataclasses import dataclass, field, replace
 
 from graphcat.corrections import Correction
-from graphcat.decision import Limits
+from graphcat.decision import Decision, Limits
 from graphcat.errors import InputError
 from graphcat.methods.adaptive.classifier import Adaptive
-from graphcat.methods.base import Method
+from graphcat.methods.base import Batch, Method
 from graphcat.methods.chen_lin import NearestSequence
 from graphcat.methods.wetzker import Flat, Levelwise
 from graphcat.options import MODEL_VERSION
@@ -32,6 +32,17 @@ class Model:
     embedder: str | None  # the model's name, unless the caller gave an object or none is used
     embedder_identity: str | None
     taught: dict[str, Correction] = field(default_factory=dict)  # by the hash of the text
+    device: str = "cpu"
+
+    def decide(self, batch: Batch, limits: Limits) -> list[Decision]:
+        """A text that was taught gets what it was taught."""
+        decisions = self.method.decide(batch, self.taxonomy, limits)
+        for decision, text_hash in zip(decisions, batch.hashes, strict=True):
+            if (correction := self.taught.get(text_hash)) is not None:
+                decision.guess = next(iter(correction.about), None)
+                decision.tags = dict.fromkeys(correction.about, 1.0)
+                decision.reason = "This very text was taught."
+        return decisions
 
     def shown_like(self, taxonomy: Taxonomy) -> "Model":
         """The same model, with that taxonomy's labels and merges."""
@@ -53,6 +64,7 @@ class Model:
             pack(self.method),
             self.taxonomy.labels,
             self.taxonomy.merges,
+            self.device,
         )
         return pack(record, compress=False)
 
@@ -69,7 +81,9 @@ class Model:
         taxonomy = shown(matching, record.labels, record.merges)
         about = record.language, record.embedder, record.embedder_identity
         taught = dict(zip(record.taught_hashes, record.corrections, strict=True))
-        return cls(taxonomy, record.method_name, method, *about, taught), record.limits
+        return cls(
+            taxonomy, record.method_name, method, *about, taught, record.device
+        ), record.limits
 
 
 @dataclass
@@ -87,3 +101,4 @@ class _Record:
     method: bytes
     labels: dict[str, str] = field(default_factory=dict)
     merges: dict[str, str] = field(default_factory=dict)
+    device: str = "cpu"

@@ -12,9 +12,10 @@ from typing import Any, TypedDict
 from graphcat.errors import InputError
 
 METHODS = ("adaptive", "flat", "levelwise", "sequence")
+DEVICES = ("cpu", "gpu")
 MODEL_VERSION = 4  # of what is learnt; an older model is learnt again
 ASK_LIMIT = 200  # documents that a language model is sent, unless the user says otherwise
-REMEMBERED = ("model", "source", "exclude")  # these stay until they are given again, or reset
+REMEMBERED = ("model", "device", "source", "exclude")  # until they are given again, or reset
 REMOTE_SOURCE = re.compile(
     r"(mediawiki|wikipedia|searxng|searx|opensearch|elasticsearch)[:=+ ](.*)", re.IGNORECASE
 )
@@ -57,6 +58,7 @@ class GivenOptions(TypedDict, total=False):
     exclude: Sequence[str]
     examples: str | Path | None
     model: str | None
+    device: str
     keywords: KeywordOptions | None
 
 
@@ -76,9 +78,11 @@ class Options:
     examples: str | Path | None = None
     model: str | None = None
     keywords: KeywordOptions | None = KeywordOptions()
+    device: str = "cpu"
 
     def __post_init__(self) -> None:
         _require(self.method in METHODS, f"The method must be one of {', '.join(METHODS)}.")
+        _require(self.device in DEVICES, f"The device must be {' or '.join(DEVICES)}.")
         _require(1 <= self.pages <= 1000, "--pages must be from 1 to 1000.")
         _require(not math.isnan(self.alpha), "--alpha must be a number, or inf.")
         _require(

@@ -13,6 +13,7 @@ import numpy as np
 
 from graphcat.arguments import Label, Text, as_documents, as_labels
 from graphcat.batches import batched
+from graphcat.corpus.basis import basis_of
 from graphcat.corrections import Correction
 from graphcat.decision import Decision, Limits, Tag
 from graphcat.documents import Document
@@ -50,6 +51,7 @@ class Tagger:
         *,
         method: Literal["adaptive", "flat"] = "adaptive",
         model: str | os.PathLike[str] | Embedder | None = None,
+        device: Literal["cpu", "gpu"] = "cpu",
         language: str | None = None,
         top: int | None = None,
         min_confidence: float | None = None,
@@ -61,7 +63,7 @@ class Tagger:
         self.taxonomy, self.method, self.model, self.language = taxonomy, method, model, language
         self.top, self.min_confidence, self.exclude = top, min_confidence, exclude
         self.source, self.pages, self.progress = source, pages, progress
-        self.alpha = Limits.alpha
+        self.device, self.alpha = device, Limits.alpha
 
     def fit(self, texts: Iterable[Text], y: Iterable[Label] | None = None) -> Self:
         """Learn from unlabelled texts. Any labels in `y` are then taught."""
@@ -73,8 +75,10 @@ class Tagger:
         taxonomy = as_taxonomy(self.taxonomy, language.code)
         taxonomy = taxonomy.without(map(taxonomy.find, options.exclude))
         labels = None if y is None else as_labels(y, len(documents), taxonomy)
-        encoder = Encoder(self._embedder() or default_model(language), language.code, progress)
-        collection = IndexedSource.of("the texts", "", language.code, documents)
+        embedder = self._embedder() or default_model(language)
+        encoder = Encoder(embedder, language.code, progress, options.device)
+        basis = basis_of(documents, lambda document: (document.text_hash, len(document.text)))
+        collection = IndexedSource.of("the texts", "", language.code, basis)
         source = self.source or collection
         profiles = build_profiles(taxonomy, source, collection.index, self.pages, progress)
         by_hash = {document.text_hash: document for document in documents}
@@ -97,11 +101,12 @@ class Tagger:
         kind = METHODS[self.method]
         if kind.needs_graph and not training.graph:
             raise InputError(f"The method '{self.method}' needs Neo4j. Use a Workspace.")
-        embedder = (encoder.name, encoder.identity) if kind.uses_embeddings else (None, None)
+        name, identity = (encoder.name, encoder.identity) if kind.uses_embeddings else (None, None)
         matching, english_only = training.taxonomy.matching, encoder.is_english_only
         fitted = kind.fit(replace(training, taxonomy=matching, english_only=english_only))
+        language = training.collection.language
         model = Model(
-            training.taxonomy, self.method, fitted, training.collection.language, *embedder
+            training.taxonomy, self.method, fitted, language, name, identity, device=encoder.device
         )
         self._fitted = model, encoder if kind.uses_embeddings else None
         return self
@@ -217,15 +222,7 @@ class Tagger:
         return Batch(hashes, fresh, index, vectors, [()] * len(read), [set()] * len(hashes))
 
     def decide(self, batch: Batch) -> list[Decision]:
-        """A text that was taught gets what it was taught."""
-        model = self.model_
-        decisions = model.method.decide(batch, model.taxonomy, self.limits)
-        for decision, text_hash in zip(decisions, batch.hashes, strict=True):
-            if (correction := model.taught.get(text_hash)) is not None:
-                decision.guess = next(iter(correction.about), None)
-                decision.tags = dict.fromkeys(correction.about, 1.0)
-                decision.reason = "This very text was taught."
-        return decisions
+        return self.model_.decide(batch, self.limits)
 
     @property
     def limits(self) -> Limits:
@@ -257,6 +254,7 @@ class Tagger:
         usual: dict[str, Any] = {
             "method": model.method_name,
             "model": model.embedder,
+            "device": model.device,
             "language": model.language,
         }
         tagger, encoder = cls(model.taxonomy, **usual | options), None
@@ -265,10 +263,11 @@ class Tagger:
                 raise InputError(
                     "This Tagger was fitted with your own embedder. Give it as `model`."
                 )
-            encoder = Encoder(embedder, model.language, tagger.progress or Progress())
+            progress = tagger.progress or Progress()
+            encoder = Encoder(embedder, model.language, progress, tagger.device)
             if encoder.identity != model.embedder_identity:
                 raise InputError(
-                    "This Tagger was fitted with another embedding model. Fit it again."
+                    "This Tagger was fitted with another embedding model or device. Fit it again."
                 )
         tagger._fitted = model, encoder
         return tagger
@@ -289,6 +288,7 @@ class Tagger:
             top=self.top,
             min_confidence=self.min_confidence,
             exclude=exclude,
+            device=self.device,
         )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

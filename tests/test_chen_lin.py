@@ -10,8 +10,9 @@ from test_text import source_of
 from graphcat import KeywordOptions
 from graphcat.documents import Document
 from graphcat.keywords.distances import agcd, gap, gcd, ngd
-from graphcat.keywords.network import as_graph, bb, build_network, grow, pageranks
+from graphcat.keywords.network import bb, build_network
 from graphcat.keywords.purity import closeness, gp_score, purities
+from graphcat.keywords.sequences import as_graph, grow, pageranks
 
 GOOGLE = 8_058_044_651
 

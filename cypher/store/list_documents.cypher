@@ -1,3 +1,3 @@
-MATCH (d:Document) WHERE d.gc_id IS NOT NULL
-RETURN d.gc_id AS id, d.gc_hash AS hash, d.gc_length AS length, d.gc_embedded AS embedded,
-       d.gc_keywords AS keywords, d.gc_scored AS scored
+MATCH (d:Document) USING INDEX SEEK d:Document(gc_id) WHERE d.gc_id > $after
+WITH d ORDER BY d.gc_id LIMIT $limit
+RETURN collect([d.gc_id, d.gc_hash, d.gc_length, d.gc_embedded, d.gc_keywords, d.gc_scored]) AS entries

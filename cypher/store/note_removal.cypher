@@ -3,7 +3,7 @@ MATCH (g:Graphcat) SET g.residue = true
 WITH g
 CALL () {
   MATCH (t:Taxonomy) WHERE t.gc_name IS NOT NULL
-  REMOVE t.features, t.gc_checked, t.gc_estimate, t.gc_keywords
+  REMOVE t.features, t.gc_checked, t.gc_estimate, t.gc_keywords, t.gc_tally
 }
 CALL () { MATCH (c:Category) WHERE c.gc_taxonomy IS NOT NULL REMOVE c.gc_keywords }
 CALL () { MATCH (:Graphcat)-[:LEARNT]->(m:Model {kind: 'proposals'}) DETACH DELETE m }

@@ -1,2 +1,2 @@
-// Every write starts by locking this one node, so writers queue and never deadlock.
+// Writes that must see each other's results start by locking this one node.
 MATCH (g:Graphcat) SET g.writing = true REMOVE g.writing

@@ -1,11 +1,9 @@
 UNWIND $rows AS row
 MATCH (d:Document {gc_id: row.id}) USING INDEX SEEK d:Document(gc_id)
-SET d.gc_keywords = $stamp
-WITH d, row
 CALL (d, row) {
   UNWIND range(0, size(row.keys) - 1) AS i
   MATCH (k:Keyword {gc_key: row.keys[i]}) USING INDEX SEEK k:Keyword(gc_key)
-  CREATE (d)-[:MENTIONS {gc_own: true, weight: row.weights[i]}]->(k)
+  CREATE (d)-[:MENTIONS {gc_own: true}]->(k)
   WITH k, i ORDER BY i
   RETURN collect(k) AS keywords
 }

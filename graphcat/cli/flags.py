@@ -20,6 +20,11 @@ class Method(StrEnum):
     sequence = "sequence"
 
 
+class Device(StrEnum):
+    cpu = "cpu"
+    gpu = "gpu"
+
+
 class Distance(StrEnum):
     gcd = "gcd"
     agcd = "agcd"
@@ -41,6 +46,9 @@ Home = Annotated[Path | None, _option("The workspace folder [.graphcat, or GRAPH
 Uri = Annotated[Text, _option("Your own Neo4j server instead [GRAPHCAT_URI].", "ADDRESS")]
 LabelPrefix = Annotated[
     Text, _option("Which workspace of the database [GRAPHCAT_LABEL_PREFIX].", "TEXT")
+]
+Cluster = Annotated[
+    Text, _option("Spread the work: a Dask scheduler's address, or local.", "ADDRESS")
 ]
 Nodes = Annotated[
     Text, _option("Tag your own nodes, in place of files.", "LABEL|CYPHER", "--nodes")
@@ -142,6 +150,9 @@ MinConfidence = Annotated[
 Exclude = Annotated[Texts, _option("Leave out a category and its branch. Repeatable.", "CATEGORY")]
 Examples = Annotated[Path | None, _option("Sequence: example ids and categories.", "FILE")]
 Model = Annotated[Text, _option("An embedding model's Hugging Face name, or its folder.", "NAME")]
+DeviceFlag = Annotated[
+    Device | None, _option("What runs the embedding model [cpu].", None, "--device")
+]
 NoKeywords = Annotated[bool, _option("Skip the keyword graph.", None, "--no-keywords")]
 DistanceFlag = Annotated[Distance | None, _option("Between keywords [gcd].", None, "--distance")]
 EdgesFlag = Annotated[

@@ -27,6 +27,16 @@ def _workspace(
     uri: flags.Uri = None,
     label_prefix: flags.LabelPrefix = None,
 ) -> "Workspace":
+    return _with_workers(context, home, uri, label_prefix)
+
+
+def _with_workers(
+    context: typer.Context,
+    home: flags.Home = None,
+    uri: flags.Uri = None,
+    label_prefix: flags.LabelPrefix = None,
+    cluster: flags.Cluster = None,
+) -> "Workspace":
     from graphcat import Workspace
     from graphcat.cli.progress import TerminalProgress
 
@@ -37,7 +47,7 @@ def _workspace(
     prefix = before.get("label_prefix") if label_prefix is None else label_prefix
     workspace_flags.extend([] if prefix is None else ["--label-prefix", prefix])
     return context.with_resource(
-        Workspace(home, uri=uri, label_prefix=prefix, progress=TerminalProgress())
+        Workspace(home, uri=uri, label_prefix=prefix, cluster=cluster, progress=TerminalProgress())
     )
 
 
@@ -99,6 +109,7 @@ def _classifying(
     min_confidence: flags.MinConfidence = None,
     exclude: flags.Exclude = None,
     model: flags.Model = None,
+    device: flags.DeviceFlag = None,
     source: flags.Source = None,
     source_counts: flags.SourceCounts = False,
     send_document_words: flags.SendWords = False,
@@ -123,6 +134,7 @@ def _classifying(
         "min_confidence": min_confidence,
         "exclude": exclude or None,
         "model": model,
+        "device": device and device.value,
         "source": source,
         "source_counts": source_counts or None,
         "send_document_words": send_document_words or None,
@@ -167,6 +179,7 @@ def _shape(
 
 
 Opened = Annotated["Workspace", _workspace]
+WithWorkers = Annotated["Workspace", _with_workers]
 ColumnChoice = Annotated["Columns", _columns]
 Variant = Annotated["KeywordOptions | None", _variant]
 Classifying = Annotated[dict[str, Any], _classifying]

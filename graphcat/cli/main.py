@@ -26,6 +26,7 @@ from graphcat.cli import (
     taxonomy,
 )
 from graphcat.cli.groups import with_groups
+from graphcat.cli.process import tune
 from graphcat.cli.terminal import say, show
 from graphcat.errors import GraphcatError
 
@@ -140,6 +141,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Threads that wait on Neo4j or the model need the interpreter often, but only briefly.
-    sys.setswitchinterval(0.0005)
+    tune()
     app(prog_name="graphcat")

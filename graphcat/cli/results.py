@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graphcat.cli import flags, summaries
-from graphcat.cli.groups import ColumnChoice, Listed, Opened, Shaped, Variant, stop_words_in
+from graphcat.cli.groups import (
+    ColumnChoice,
+    Listed,
+    Opened,
+    Shaped,
+    Variant,
+    WithWorkers,
+    stop_words_in,
+)
 from graphcat.cli.terminal import end_with_skipped, in_this_workspace, say, show
 from graphcat.errors import InputError
 from graphcat.progress import counted
@@ -84,7 +92,7 @@ def export(
 
 
 def keywords(
-    workspace: Opened,
+    workspace: WithWorkers,
     variant: Variant,
     listing: Listed,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID...]")] = None,

@@ -9,7 +9,15 @@ import typer
 
 from graphcat.cli import flags, summaries
 from graphcat.cli.consulting import tell_asked
-from graphcat.cli.groups import Classifying, ColumnChoice, Listed, NamedModel, Opened, Shaped
+from graphcat.cli.groups import (
+    Classifying,
+    ColumnChoice,
+    Listed,
+    NamedModel,
+    Opened,
+    Shaped,
+    WithWorkers,
+)
 from graphcat.cli.results import write_export, write_tags
 from graphcat.cli.terminal import end_with_skipped, safe, say
 from graphcat.options import ASK_LIMIT
@@ -36,7 +44,7 @@ def _asking(yes: bool) -> Callable[[list[str]], bool]:
 
 
 def run(
-    workspace: Opened,
+    workspace: WithWorkers,
     options: Classifying,
     columns: ColumnChoice,
     listing: Listed,
@@ -122,7 +130,7 @@ def run(
 
 
 def ingest(
-    workspace: Opened,
+    workspace: WithWorkers,
     columns: ColumnChoice,
     paths: Paths = None,
     nodes: flags.Nodes = None,
@@ -165,7 +173,7 @@ def remove(workspace: Opened, ids: Annotated[list[str], typer.Argument(metavar="
 
 
 def classify(
-    workspace: Opened,
+    workspace: WithWorkers,
     options: Classifying,
     taxonomy: flags.TaxonomyName = None,
     language: flags.Language = None,

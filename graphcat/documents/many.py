@@ -2,18 +2,22 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from graphcat.documents.choices import Choices
+from graphcat.documents.columns import is_heading
 from graphcat.documents.finding import STANDARD_INPUT
+from graphcat.documents.parcels import WasRead, read_elsewhere
 from graphcat.documents.reading import origin_of, read_documents
 from graphcat.documents.record import Document
 from graphcat.documents.record_files import RecordFiles
+from graphcat.documents.whole import read_whole
 from graphcat.files.file import File, Problem, Unreadable
 from graphcat.files.tables import JSON_SUFFIXES
 from graphcat.progress import Progress, counted
+from graphcat.workers import HERE, Workers
 
 _REPEATS = 3  # files that get the same note each by name; the rest share one
 
@@ -34,8 +38,11 @@ class _Notes(Progress):
             self._progress.note(message)
 
     def was_read(self, file: File) -> None:
-        if file.guessed_encoding:
-            self._guessed[file.guessed_encoding].append(file.name)
+        self.guessed(file.guessed_encoding)
+
+    def guessed(self, encoding: str | None) -> None:
+        if encoding:
+            self._guessed[encoding].append(self.file)
 
     def close(self) -> None:
         if guesses := [f"{name} for {_named(files)}" for name, files in self._guessed.items()]:
@@ -80,7 +87,11 @@ def _as_before(
 
 
 def read_files(
-    files: Sequence[File | Problem], choices: Choices, base: Path, progress: Progress
+    files: Sequence[File | Problem],
+    choices: Choices,
+    base: Path,
+    progress: Progress,
+    workers: Workers = HERE,
 ) -> Iterator[tuple[File | None, Document | Problem]]:
     """Each document, blank ones included, and each problem, with its file if it has one."""
     files = _as_before(files, choices, base, progress)
@@ -89,7 +100,11 @@ def read_files(
         for record in records if records[1:] else ():
             pooled.offer(record, origin_of(record, base))
         pooled.learn()
-        for file in files:
+        elsewhere: Iterable[WasRead | None] = [None] * len(files)
+        if workers.are_remote:
+            headings = choices.headings
+            elsewhere = read_elsewhere(files, lambda key: is_heading(key, headings), workers)
+        for file, read in zip(files, elsewhere, strict=True):
             if isinstance(file, Problem):
                 yield None, file
                 continue
@@ -98,8 +113,10 @@ def read_files(
                 yield from ((file, item) for item in pooled.documents(file))
                 notes.was_read(file)
             else:
-                items = read_documents(file, choices, base, notes, notes.was_read)
+                whole = read.whole if read else read_whole
+                items = read_documents(file, choices, base, notes, notes.was_read, whole)
                 yield from ((file, item) for item in items)
+                notes.guessed(read.guessed_encoding if read else None)
 
 
 def read_texts(

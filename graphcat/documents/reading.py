@@ -12,7 +12,7 @@ from graphcat.documents.finding import STANDARD_INPUT, relative_name
 from graphcat.documents.kinds import recognise
 from graphcat.documents.mail import mailbox_messages, parse_message
 from graphcat.documents.pdf import Partial
-from graphcat.documents.record import Document, Layout, numbered
+from graphcat.documents.record import Content, Document, Layout, numbered
 from graphcat.documents.whole import read_whole
 from graphcat.documents.workbooks import read_rows
 from graphcat.errors import InputError
@@ -42,6 +42,7 @@ def read_documents(
     base: Path,
     progress: Progress = _SILENT,
     on_read: Callable[[File], None] = lambda file: None,
+    whole: Callable[[File], Content] = read_whole,
 ) -> Iterator[Document | Problem]:
     """A file's documents, blank ones included, and what was skipped."""
     origin, prefix = origin_of(file, base), choices.given.id_prefix
@@ -54,7 +55,7 @@ def read_documents(
         elif file.suffix == ".mbox":
             yield from _mailbox(file, prefix, origin)
         else:
-            content = read_whole(file)
+            content = whole(file)
             document = Document(origin, content.title, content.text, content.fields, origin)
             if origin == STANDARD_INPUT:
                 layout = Layout(origin, id_prefix=prefix)

@@ -38,6 +38,10 @@ _REMEDIES = {
 }
 
 
+def is_whole(file: File) -> bool:
+    return file.suffix in _READERS
+
+
 def read_whole(file: File) -> Content:
     """The file's content. Its name is the title where it states none."""
     file = recognise(file)

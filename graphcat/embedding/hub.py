@@ -15,12 +15,12 @@ from graphcat.progress import Progress
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+UNQUANTISED = ("onnx/model.onnx", "model.onnx")
 # In order of preference. BERT weights are converted where no ONNX file is published.
 NETWORKS = (
     "onnx/model_quantized.onnx",
     "onnx/model_quint8_avx2.onnx",
-    "onnx/model.onnx",
-    "model.onnx",
+    *UNQUANTISED,
     "model.safetensors",
 )
 SETTINGS = (

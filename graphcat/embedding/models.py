@@ -52,7 +52,7 @@ def model_identity(name: str) -> str:
     return f"folder:{content.hexdigest()[:20]}"
 
 
-def locate(name: str, progress: Progress) -> ModelFiles:
+def locate(name: str, progress: Progress, device: str = "cpu") -> ModelFiles:
     if Path(name).is_dir():
         folder, files = Path(name), hub.needed_files(name, hub.files_in(Path(name)))
     else:
@@ -68,7 +68,9 @@ def locate(name: str, progress: Progress) -> ModelFiles:
     modules = setting("modules.json") or []
     if any(module["type"].endswith(".Dense") for module in modules):
         raise InputError(f"Model {name} ends in a dense layer, which graphcat cannot run.")
-    if network.suffix == ".safetensors":
+    if device != "cpu":
+        network = _unquantised(name, folder, progress)
+    elif network.suffix == ".safetensors":
         network = _converted(network, name)
     prompts = setting("config_sentence_transformers.json").get("prompts") or {}
     if not any(prompts.values()) and re.search(r"\be5-", Path(name).name.lower()):
@@ -80,6 +82,16 @@ def locate(name: str, progress: Progress) -> ModelFiles:
         prompts.get("query") or "",
         prompts.get("document") or prompts.get("passage") or "",
     )
+
+
+def _unquantised(name: str, folder: Path, progress: Progress) -> Path:
+    """A GPU gains nothing from int8 weights, and in a batch they would let texts affect others."""
+    if found := [folder / file for file in hub.UNQUANTISED if (folder / file).exists()]:
+        return found[0]
+    if Path(name).is_dir():
+        raise InputError(f"On a GPU, model {name} needs a model.onnx. Export one, or use the CPU.")
+    wanted = hub.UNQUANTISED[0]
+    return hub.fetch(name, hub.Pin(hub.pin_of(name).revision, [wanted]), progress) / wanted
 
 
 def _json(path: Path) -> Any:

@@ -1,11 +1,9 @@
 """From a text's words to its keyword network and sequence."""
 
-from collections.abc import Sequence
-
 from graphcat.corpus.index import Index
 from graphcat.keywords.candidates import Candidate, Candidates
 from graphcat.keywords.lexicon import Lexicon
-from graphcat.keywords.network import Edge, build_network, sequences_of
+from graphcat.keywords.network import Edge, build_network
 from graphcat.options import KeywordOptions
 from graphcat.sources import Source
 
@@ -19,10 +17,8 @@ class KeywordExtractor:
         self.lexicon, self.language, self.options, self.counts = lexicon, language, options, counts
         self._candidates = Candidates(lexicon, language)
 
-    def networks(
-        self, index: Index, rows: Sequence[int]
-    ) -> list[tuple[list[Candidate], list[Edge]]]:
-        found = self._candidates.of_each(index.select(rows))
+    def networks(self, index: Index) -> list[tuple[list[Candidate], list[Edge]]]:
+        found = self._candidates.of_each(index)
         if self.counts:
             names = sorted({candidate.name for group in found for candidate in group})
             hits = dict(zip(names, self.counts.count([((n,),) for n in names]), strict=True))
@@ -32,7 +28,9 @@ class KeywordExtractor:
 
     def sequences(self, index: Index) -> list[list[str]]:
         """Each text's keywords, as people would spell them."""
-        networks = self.networks(index, range(len(index)))
+        from graphcat.keywords.sequences import sequences_of  # networkx is slow to load
+
+        networks = self.networks(index)
         names = [{candidate.key: candidate.name for candidate in group} for group, _ in networks]
         ranked = sequences_of([(keys, n[1]) for keys, n in zip(names, networks, strict=True)])
         return [[name[key] for key in r.sequence] for name, r in zip(names, ranked, strict=True)]

@@ -33,6 +33,7 @@ class Lexicon:
     boilerplate: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
     boilerplate_terms: list[str] = field(default_factory=list)
     stop_keys: list[str] = field(default_factory=list)  # no keyword holds one of these
+    scale: float = 1.0  # where it was made from a sample: the documents that each hit stands for
 
     @cached_property
     def row(self) -> dict[str, int]:

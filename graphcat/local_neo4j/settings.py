@@ -70,6 +70,9 @@ def configuration(bolt: int, http: int, *, read_only: bool = False) -> str:
         "client.allow_telemetry": "false",
         # With autoComplete, Browser adds every document's NEAR edges to any keywords it draws.
         "browser.post_connect_cmd": f"config autoComplete:false;style {json.dumps(BROWSER_STYLE)}",
+        # Otherwise a statement is planned again for each size of its lists, which takes longer
+        # than most statements do.
+        "internal.cypher.use_parameter_size": "false",
         "server.memory.pagecache.size": "512m",
         # Small logs: an empty store takes megabytes, and recovery from a kill takes seconds.
         "db.tx_log.preallocate": "false",

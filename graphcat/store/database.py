@@ -80,6 +80,7 @@ class Database:
                 connection_timeout=5,
                 connection_acquisition_timeout=8,
                 max_transaction_retry_time=retry_seconds,
+                initial_retry_delay=0.05,  # after a deadlock, the other writer is nearly done
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -137,18 +138,22 @@ class Database:
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda tx: tx.run(name, **parameters))
 
-    def transact(self, work: Callable[[Transaction], _Result]) -> _Result:
-        """All of `work` or none of it. It may be run more than once."""
+    def transact(self, work: Callable[[Transaction], _Result], *, in_turn: bool = True) -> _Result:
+        """All of `work` or none of it. It may be run more than once.
 
-        def in_turn(managed: neo4j.ManagedTransaction) -> _Result:
+        Work that is not `in_turn` waits for no other, and must lock the documents that it changes.
+        """
+
+        def attempt(managed: neo4j.ManagedTransaction) -> _Result:
             transaction = Transaction(managed, self.prefix)
-            transaction.run("take_turn")
+            if in_turn:
+                transaction.run("take_turn")
             return work(transaction)
 
         if self.barred:
             raise ServerError(self.barred)
         with self._session() as session:
-            return session.execute_write(in_turn)
+            return session.execute_write(attempt)
 
     def query(self, cypher: str, parameters: Row, *, write: bool) -> list[Row]:
         """A user's own statement."""
@@ -211,7 +216,8 @@ def _create(transaction: neo4j.ManagedTransaction, cypher: str) -> None:
 
 
 def _ours(cypher: str, prefix: str) -> str:
-    return "CYPHER 5\n" + prefixed(cypher, prefix)
+    """A statement names its indexes, so its plan need not be made again as the store grows."""
+    return "CYPHER 5 replan=skip\n" + prefixed(cypher, prefix)
 
 
 def _first_line(error: exceptions.Neo4jError) -> str:

@@ -11,6 +11,8 @@ from graphcat.errors import NotFound
 from graphcat.progress import some
 from graphcat.store.database import Database, Transaction
 
+_PAGE = 10_000
+
 
 class Entry(NamedTuple):
     """A document without its text, and how far each step has got with it."""
@@ -19,12 +21,28 @@ class Entry(NamedTuple):
     hash: str
     length: int
     embedded: str | None
-    keywords: str | None
+    keywords: str | None  # the stamp of its network, a space, and a hash of that network's shape
     scored: list[str] | None
 
 
-def entries(db: Database) -> list[Entry]:
-    return sorted(Entry(**row) for row in db.read("list_documents"))
+def entries(db: Database) -> Iterator[Entry]:
+    """In Neo4j's order of their ids."""
+    after = ""
+    while page := db.read("list_documents", after=after, limit=_PAGE)[0]["entries"]:
+        yield from map(Entry._make, page)
+        if len(page) < _PAGE:
+            break
+        after = page[-1][0]
+
+
+def never_scored(db: Database, limit: int) -> list[Entry]:
+    """Those that no taxonomy has scored since their text was stored. An index finds them."""
+    return entries_by_id(db, db.read("never_scored", limit=limit)[0]["ids"])
+
+
+def first_by_hash(db: Database, limit: int) -> dict[str, str]:
+    """The smallest text hashes, in their order, by document id."""
+    return dict(db.read("first_by_hash", limit=limit)[0]["pairs"])
 
 
 def entries_by_id(db: Database, wanted: Iterable[str]) -> list[Entry]:
@@ -72,9 +90,9 @@ def require(db: Database, wanted: Sequence[str]) -> None:
 
 def by_id(db: Database, wanted: Sequence[str]) -> list[Document]:
     found = []
-    for row in db.read("read_documents", ids=list(wanted)):
-        found.append(Document(row["id"], row["title"] or "", row["text"] or ""))
-        found[-1].text_hash = row["hash"]
+    for id, title, text, text_hash in db.read("read_documents", ids=list(wanted))[0]["documents"]:
+        found.append(Document(id, title or "", text or ""))
+        found[-1].text_hash = text_hash
     return found
 
 
@@ -86,11 +104,12 @@ def read(db: Database, wanted: Iterable[Entry]) -> Iterator[Document]:
 
 
 def unchanged(tx: Transaction, hashes: dict[str, str]) -> list[str]:
-    """The documents whose text is still the one that a result was computed from."""
-    return tx.run("unchanged_documents", hashes=list(hashes.items()))[0]["ids"]
+    """Locks the documents, and gives those whose text is still the one that was computed from."""
+    return tx.run("unchanged_documents", hashes=sorted(hashes.items()))[0]["ids"]
 
 
 def drop_edges(tx: Transaction, ids: list[str], *, corrections: bool) -> None:
+    unchanged(tx, dict.fromkeys(ids, ""))  # waits for any writer that does not take turns
     tx.drop("network_edges", ids=ids)
     tx.drop("text_edges", ids=ids, all=corrections)
 
@@ -109,14 +128,12 @@ def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
         db.transact(partial(work, ids=[id for id, _ in batch]))
 
 
-class Counts(NamedTuple):
-    documents: int
-    with_keywords: int
-    keywords: int
+def count(db: Database) -> int:
+    return int(db.read("count_documents")[0]["documents"])
 
 
-def counts(db: Database) -> Counts:
-    return Counts(**db.read("counts")[0])
+def lack_keywords(db: Database) -> bool:
+    return bool(db.read("lack_keywords")[0]["found"])
 
 
 def openings(db: Database, wanted: Sequence[str], length: int) -> list[Document]:

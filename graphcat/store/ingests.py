@@ -97,6 +97,6 @@ def _properties(write: Write, spool: Spool) -> Row:
     if write.before and write.before.body != now.body:
         row["gc_written"] = None  # it points into the old text
     if not write.before or write.before.hash != now.hash:
-        row |= _COMPUTED | {"title": content.title, "text": content.text}
+        row |= _COMPUTED | {"title": content.title, "text": content.text, "gc_new": True}
         row |= {"gc_hash": now.hash, "gc_body": now.body, "gc_length": now.length}
     return row

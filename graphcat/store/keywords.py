@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 from graphcat.batches import batched
+from graphcat.digests import digest
 from graphcat.keywords.use import Used
 from graphcat.records import KeywordRecord
 from graphcat.store import documents
@@ -24,6 +25,15 @@ class Network:
     weights: dict[str, float]
     edges: list[Edge]
 
+    @property
+    def shape(self) -> str:
+        """Stays the same where only weights and distances change."""
+        return digest(sorted(self.weights), sorted(edge[:2] for edge in self.edges))[:12]
+
+
+def has_network(entry: documents.Entry, stamp: str) -> bool:
+    return (entry.keywords or "").startswith(stamp)
+
 
 def write_networks(
     db: Database,
@@ -32,27 +42,40 @@ def write_networks(
     networks: Sequence[Network],
     rank: Rank,
 ) -> None:
-    """Store the networks, extract each again as a subgraph, and store what `rank` makes of it."""
+    """Store the networks, extract each again as a subgraph, and store what `rank` makes of it.
+
+    A network that has kept its shape keeps its edges, and only values that differ are written.
+    """
     words = sorted(keywords)
 
     def work(tx: Transaction) -> None:
-        ids = documents.unchanged(tx, {network.id: network.hash for network in networks})
-        kept = set(ids)
-        current = [network for network in networks if network.id in kept]
-        tx.drop("network_edges", ids=ids)
+        ids = set(documents.unchanged(tx, {network.id: network.hash for network in networks}))
+        current = [network for network in networks if network.id in ids]
+        shapes = [(n.id, n.shape, len(n.weights)) for n in current]
+        (found,) = tx.run("stamp_networks", stamp=stamp, rows=shapes)
+        if found["outdated"]:
+            tx.drop("network_edges", ids=found["outdated"])
         tx.run("merge_keywords", keywords=words, mentioned=True)
-        tx.run("write_networks", stamp=stamp, rows=list(map(_row, current)))
-        edges = dict(tx.run("read_networks", ids=ids)[0]["networks"])
+        kept = set(found["kept"])
+        tx.run("write_networks", rows=[_row(n) for n in current if n.id not in kept])
+        if kept:
+            distances = [(n.id, _distances(n)) for n in current if n.id in kept]
+            tx.run("write_distances", rows=distances)
+        edges = dict(tx.run("read_networks", ids=list(ids))[0]["networks"])
         ranked = rank([(list(network.weights), edges.get(network.id, [])) for network in current])
-        rows = [{"id": n.id, "ranks": _ranks(*r)} for n, r in zip(current, ranked, strict=True)]
+        rows = [(n.id, _mentions(n, *r)) for n, r in zip(current, ranked, strict=True)]
         tx.run("write_sequences", rows=rows)
 
-    db.transact(work)
+    db.transact(work, in_turn=False)
 
 
-def _ranks(pageranks: dict[str, float], sequence: list[str]) -> Row:
+def _mentions(network: Network, pageranks: dict[str, float], sequence: list[str]) -> Row:
     places = {key: place for place, key in enumerate(sequence, 1)}
-    return {key: (rank, places.get(key)) for key, rank in pageranks.items()}
+    return {key: (pageranks[key], places.get(key), w) for key, w in network.weights.items()}
+
+
+def _distances(network: Network) -> dict[str, float]:
+    return {f"{m}\t{n}": gcd for m, n, gcd, _ in network.edges}
 
 
 def _row(network: Network) -> dict[str, Any]:
@@ -60,9 +83,12 @@ def _row(network: Network) -> dict[str, Any]:
     return {
         "id": network.id,
         "keys": list(network.weights),
-        "weights": list(network.weights.values()),
         "edges": [(place[m], place[n], gcd, bb) for m, n, gcd, bb in network.edges],
     }
+
+
+def count(db: Database) -> int:
+    return int(db.read("count_keywords")[0]["keywords"])
 
 
 def read(db: Database, ids: Iterable[str]) -> Iterator[KeywordRecord]:

@@ -15,7 +15,7 @@ class Marker:
     language: str | None = None  # as the user gave it
     detected: str | None = None
     mixed: bool = False
-    detected_from: str | None = None  # the fingerprint of the documents
+    detected_from: str | None = None  # the fingerprint of the texts that were looked at
     ingesting: Sequence[str] = ()  # paths whose ingest has not ended
     tables: str | None = None  # the remembered choices of columns
     stop_words: Sequence[str] = ()  # the user's, which are never keywords

@@ -78,6 +78,7 @@ def link(db: Database, nodes: Mapping[str, str]) -> None:
         tx.drop("tag_edges", taxonomy=None, ids=ids)
         tx.drop("node_links", ids=ids)
         tx.run("write_node_links", pairs=[(id, nodes[id]) for id in ids])
+        tx.run("forget_tallies")
         tx.revise("tags")
 
     for batch in batched(nodes):

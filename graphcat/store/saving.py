@@ -12,6 +12,7 @@ from graphcat.records import Result
 from graphcat.store import model_answers, tags, taxonomies
 from graphcat.store.categories import rows_of
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marks import mark_prefix
 from graphcat.taxonomy import Taxonomy
 from graphcat.taxonomy.versions import Version
 
@@ -76,9 +77,10 @@ def save(db: Database, update: Update, check: Callable[[Corrections], None]) -> 
     dropped = [id for id in update.leaving if id not in update.passing]
     if dropped or update.parted:
         check(tags.corrections(db, name))
+        taxonomies.note(db, name, gc_tally=None)
         found = db.read("documents_at", taxonomy=name, ids=[*dropped, *update.parted])[0]["ids"]
         for ids in batched(found, _AT_ONCE):
-            db.write("unstamp", ids=ids, prefix=tags.mark_prefix(name))
+            db.write("unstamp", ids=ids, prefix=mark_prefix(name))
     if dropped:
         taxonomies.drop_computed(db, name, dropped)
 
@@ -168,6 +170,8 @@ def _properties(tx: Transaction, update: Update, stored: taxonomies.Stored | Non
         found["gc_run"] = list(astuple(replace(stored.run, taxonomy=new.fingerprint)))
     if not update.tags_stand:
         found["classifying"] = None
+    if old.fingerprint != new.fingerprint or update.leaving:
+        found["gc_tally"] = None
     if update.leaving:
         found["features"] = None
     if update.tags_stand and not update.leaving:

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphcat.batches import batched
 from graphcat.store.database import Database, Row
-from graphcat.store.tags import mark_prefix
+from graphcat.store.marks import mark_prefix
 from graphcat.store.values import plain
 
 _AT_ONCE = 25_000  # documents

@@ -1,18 +1,19 @@
 """Tags, guesses and corrections."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import astuple
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphcat.batches import batched
 from graphcat.corrections import Correction, Edit, Given, StoredTag
 from graphcat.digests import digest
 from graphcat.errors import InputError
 from graphcat.records import Result
-from graphcat.store import documents
+from graphcat.store import documents, tally
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marks import mark_prefix
 from graphcat.store.values import plain
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.html import readable
@@ -26,20 +27,6 @@ class Edited(NamedTuple):
     before: dict[str, Correction]  # of those of the documents that had any
     changed: dict[str, Correction]
     revisions: tuple[str, str]  # of the answers, before and after
-
-
-def mark_prefix(taxonomy: str, stamp: str = "") -> str:
-    """Each entry of `gc_scored` is a taxonomy, a model's stamp and the first tag, between tabs."""
-    return f"{taxonomy}\t{stamp}"
-
-
-def last_scoring(entry: documents.Entry, taxonomy: str) -> tuple[str | None, str | None]:
-    """Which model last scored the document, and the path of the first tag that it got."""
-    for mark in entry.scored or ():
-        if mark.startswith(mark_prefix(taxonomy)):
-            _, stamp, path = mark.split("\t", 2)
-            return stamp, path
-    return None, None
 
 
 def corrections(
@@ -92,24 +79,42 @@ def write_scored(
     hashes: dict[str, str],
     taggings: Mapping[str, Tagging],
 ) -> dict[str, str]:
-    """Replace documents' tags, all in one transaction. Returns each one's first tag."""
+    """Give documents these tags, all in one transaction. Returns each one's first tag.
+
+    Only the tags that differ are written.
+    """
+    name = taxonomy.name
 
     def work(tx: Transaction) -> dict[str, str]:
         # Read here, so that a correction made during a long run stands too.
-        corrected = _corrections(tx.run, taxonomy.name, hashes)
+        corrected = _corrections(tx.run, name, hashes)
         standing = {
             id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
             for id in documents.unchanged(tx, hashes)
         }
-        replace_tags(tx, taxonomy.name, standing)
         first = {id: taxonomy.path[t[0].id] if t else NO_TAG for id, (_, t) in standing.items()}
-        prefix = mark_prefix(taxonomy.name, stamp)
-        rows = [{"id": id, "marks": [f"{prefix}\t{path}"]} for id, path in first.items()]
-        tx.run("mark_scored", prefix=mark_prefix(taxonomy.name), rows=rows)
+        rows = [(id, [f"{mark_prefix(name, stamp)}\t{path}"]) for id, path in first.items()]
+        with tally.following(tx, name) as kept:
+            (found,) = tx.run("mark_scored", taxonomy=name, prefix=mark_prefix(name), rows=rows)
+            changed = {}
+            for id, was_scored, of_node, guesses, ranked in found["before"]:
+                (guess, now), old = standing[id], _in_order(ranked)
+                if of_node or (guesses, old) != ([guess] if guess else [], now):
+                    changed[id] = standing[id]
+                if kept:
+                    kept.scored += not was_scored
+                    kept.move(taxonomy, old, now)
+            if kept:
+                kept.is_right = kept.stamp == stamp
+            replace_tags(tx, name, changed)
         tx.revise("tags")
         return first
 
     return db.transact(work)
+
+
+def _in_order(ranked: list[list[Any]]) -> list[StoredTag]:
+    return [StoredTag(*tag[1:]) for tag in sorted(ranked, key=lambda tag: tag[0] or 0)]
 
 
 def replace_tags(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) -> None:
@@ -167,10 +172,14 @@ def set_corrections(tx: Transaction, taxonomy: Taxonomy, changed: Mapping[str, C
         tx.run("write_given", taxonomy=name, rows=given)
     if changed:
         tx.revise("answers")
-    current = results_in(tx, name, ids)
-    replace_tags(
-        tx, name, {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current}
-    )
+    current = list(results_in(tx, name, ids))
+    standing = {r.id: changed[r.id].overrule(r.guess, r.tags, taxonomy) for r in current}
+    with tally.following(tx, name) as kept:
+        replace_tags(tx, name, standing)
+        if kept:
+            kept.is_right = all(result.scored for result in current)
+            for result in current:
+                kept.move(taxonomy, result.tags, standing[result.id][1])
 
 
 def _given(id: str, given: Given, taxonomy: Taxonomy) -> Row:
@@ -202,7 +211,7 @@ def _result(row: Row) -> Result:
         {name: plain(value) for name, value in row["fields"]},
         row["scored"],
         row["guess"],
-        [StoredTag(*tag[1:]) for tag in sorted(row["tags"], key=lambda tag: tag[0] or 0)],
+        _in_order(row["tags"]),
         [name for _, name in sorted(row["keywords"])],
         *row["untagged_by"] or (),
     )
@@ -210,21 +219,6 @@ def _result(row: Row) -> Result:
 
 def columns(db: Database) -> list[str]:
     return list(dict.fromkeys(name for row in db.read("columns") for name in row["columns"]))
-
-
-def rolled_up(db: Database, taxonomy: Taxonomy) -> Counter[str | None]:
-    """Documents in or below each category; under None, those with any tag."""
-    counts = Counter[str | None]()
-    for row in db.read("tag_sets", taxonomy=taxonomy.name):
-        for id in (None, *taxonomy.with_ancestors(row["ids"])):
-            counts[id] += row["documents"]
-    return counts
-
-
-def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
-    """How many documents were scored under this stamp, and how many of those have no tag."""
-    row = db.read("taxonomy_counts", taxonomy=taxonomy, prefix=mark_prefix(taxonomy, stamp))[0]
-    return row["scored"], row["untagged"]
 
 
 def first_confidences(db: Database, taxonomy: str) -> dict[str, float]:

@@ -9,10 +9,11 @@ from graphlib import CycleError
 from graphcat.batches import batched
 from graphcat.errors import InputError, NotFound
 from graphcat.options import Options, is_remote
-from graphcat.store import checks, documents, model_answers, tags
+from graphcat.store import checks, documents, model_answers
 from graphcat.store.categories import from_rows
 from graphcat.store.database import Database, Row, Transaction
 from graphcat.store.marker import marker_of
+from graphcat.store.marks import mark_prefix
 from graphcat.taxonomy import Taxonomy
 from graphcat.taxonomy.shown import Definition
 from graphcat.taxonomy.versions import Version
@@ -116,7 +117,7 @@ def note_readings(db: Database, name: str, found: Mapping[str, Row]) -> None:
 
 def drop_computed(db: Database, name: str, ids: list[str]) -> None:
     """Tags and profiles go first, in batches, as one transaction may not hold them all."""
-    note(db, name, features=None, classifying=True)
+    note(db, name, features=None, classifying=True, gc_tally=None)
     edges = {"taxonomy": name, "ids": ids, "all": False, "limit": _EDGES_AT_ONCE}
     while db.transact(lambda tx: tx.drop("edges_of_categories", **edges)) == _EDGES_AT_ONCE:
         pass
@@ -137,9 +138,9 @@ def remove(db: Database, taxonomy: Taxonomy) -> None:
         tx.revise("answers")
         tx.revise("tags")
 
+    note(db, name, gc_tally=None)
     for ids in batched(documents.ids(db), 5000):
-        rows = [{"id": id, "marks": []} for id in ids]
-        db.write("mark_scored", prefix=tags.mark_prefix(name), rows=rows)
+        db.write("unmark", prefix=mark_prefix(name), ids=ids)
     checks.forget_drawn(db, name)
     model_answers.remove(db, name, model_answers.read(db, name))
     drop_computed(db, name, taxonomy.ids)

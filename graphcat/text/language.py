@@ -1,5 +1,6 @@
 """Which language a collection is in."""
 
+import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any
 from graphcat.errors import InputError
 
 SAMPLE, OPENING = 300, 1500  # documents, and characters of each, that are enough to tell
+_LOADING = threading.Lock()
 _SURE = 0.9
 _LATIN_END = "\u024f"
 _SHORTEST = 4  # words; less is a name or a code more often than a language
@@ -32,6 +34,11 @@ def language_code(given: str) -> str:
     return code
 
 
+def load_identifier() -> Any:
+    with _LOADING:
+        return _identifier()
+
+
 @cache
 def _identifier() -> Any:
     import stopwordsiso
@@ -51,9 +58,9 @@ def foreign_language(words: Sequence[str]) -> str | None:
     has_english = sum(word in stop_words("en") for word in lower) >= len(lower) / 4
     if not in_other_script and (has_english or len(lower) <= _SHORTEST):
         return None
-    code, probability = _identifier().classify(" ".join(lower))
+    code, probability = load_identifier().classify(" ".join(lower))
     if in_other_script:
-        likeliest = _identifier().rank(" ".join(lower))[: 1 if probability >= _SURE else 2]
+        likeliest = load_identifier().rank(" ".join(lower))[: 1 if probability >= _SURE else 2]
         return " or ".join(code for code, _ in likeliest)
     own_words = common_words(code) - common_words("en")
     is_prose = sum(word in own_words for word in lower) >= len(lower) / 5
@@ -63,7 +70,7 @@ def foreign_language(words: Sequence[str]) -> str | None:
 def language_chances(text: str, candidates: Iterable[str]) -> dict[str | None, float]:
     """The chance that the text is in each, best first. None stands for any other language."""
     opening = text.strip()[: 4 * OPENING].lower()
-    found, has_words = dict(_identifier().rank(opening)), any(map(str.isalpha, opening))
+    found, has_words = dict(load_identifier().rank(opening)), any(map(str.isalpha, opening))
     chances: dict[str | None, float] = {}
     for code in candidates:
         if code.lower() not in found:
@@ -75,7 +82,7 @@ def language_chances(text: str, candidates: Iterable[str]) -> dict[str | None, f
 
 def detect_language(texts: Iterable[str]) -> Language:
     """Give it the openings of `SAMPLE` documents."""
-    identifier = _identifier()
+    identifier = load_identifier()
     samples = [text.lower() for text in texts]
     votes: Counter[str] = Counter()
     for sample in samples:

@@ -13,10 +13,11 @@ from graphcat.errors import InputError, WouldLoseWork
 from graphcat.identity.records import Sketch
 from graphcat.identity.rewrites import Consent
 from graphcat.progress import Progress
-from graphcat.store import documents, tags, taxonomies
+from graphcat.store import documents, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, holder, lease
+from graphcat.store.marks import last_scoring
 from graphcat.workspace.answers import can_tag
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.connection import Connection
@@ -99,7 +100,7 @@ def _tag(
         extend_keywords(collection, entries=entries)
     for stored in ready:
         assert stored.run
-        stale = [e for e in entries if tags.last_scoring(e, stored.name)[0] != stored.run.stamp]
+        stale = [e for e in entries if last_scoring(e, stored.name)[0] != stored.run.stamp]
         try:
             if stale:
                 taggers().get(db, stored.name).store_tags(collection, stale)

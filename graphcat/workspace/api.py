@@ -36,6 +36,7 @@ from graphcat.store import (
     marker,
     model_answers,
     tags,
+    tally,
     taxonomies,
 )
 from graphcat.store.database import Database
@@ -44,9 +45,11 @@ from graphcat.store.prefixes import workspaces
 from graphcat.store.statements import is_cypher
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.language import language_code
+from graphcat.workers import HERE
 from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
 from graphcat.workspace.outline import Outline, outline
+from graphcat.workspace.preloading import preloading
 from graphcat.workspace.queries import Login
 from graphcat.workspace.recall import Recall
 from graphcat.workspace.status import Status, status, without_workspace
@@ -95,7 +98,8 @@ _USUAL = Columns()
 class Workspace:
     """Documents, taxonomies and tags: in the folder `home`, or on the server at `uri`.
 
-    `label_prefix` chooses among the workspaces of one database.
+    `label_prefix` chooses among the workspaces of one database. `cluster` is "local", or the
+    address of a Dask scheduler, whose workers then read, embed and score.
     """
 
     def __init__(
@@ -104,11 +108,16 @@ class Workspace:
         *,
         uri: str | None = None,
         label_prefix: str | None = None,
+        cluster: str | None = None,
         progress: Progress | None = None,
     ) -> None:
         self._progress = progress or Progress()
         self._connection = Connection(home, uri, self._progress, label_prefix)
-        self._recall = Recall()
+        self._recall, self._workers = Recall(), HERE
+        if cluster:
+            from graphcat.cluster import Cluster
+
+            self._workers = Cluster(cluster, self._progress)
 
     def __enter__(self) -> Workspace:
         return self
@@ -117,6 +126,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
+        self._workers.close()
         self._connection.close()
 
     def create(self) -> None:
@@ -202,20 +212,21 @@ class Workspace:
         add = partial(add, revert=revert, reset=reset)
         if not is_cypher(taxonomy):
             add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
-        # Whichever of the two is refused, neither has changed anything.
-        name = add(name=name, dry_run=True).taxonomy.name
-        ingested = self.ingest(
-            *paths,
-            nodes=nodes,
-            language=language,
-            columns=columns,
-            replace=replace,
-            edited=edited,
-            sync=sync,
-            confirm=confirm,
-            ignore=[] if is_cypher(taxonomy) else [taxonomy],
-            reset=reset,
-        )
+        with preloading():
+            # Whichever of the two is refused, neither has changed anything.
+            name = add(name=name, dry_run=True).taxonomy.name
+            ingested = self.ingest(
+                *paths,
+                nodes=nodes,
+                language=language,
+                columns=columns,
+                replace=replace,
+                edited=edited,
+                sync=sync,
+                confirm=confirm,
+                ignore=[] if is_cypher(taxonomy) else [taxonomy],
+                reset=reset,
+            )
         _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
         changes = add(name=name)
         classify = partial(self.classify, name, stop_words=stop_words, **options)
@@ -430,7 +441,7 @@ class Workspace:
     def categories(self, taxonomy: str | None = None) -> list[CategoryRecord]:
         """Each category, with its count of documents and the pages that it learnt from."""
         db, chosen = self._with(taxonomy)
-        counts, pages = tags.rolled_up(db, chosen), features.pages(db, chosen.name)
+        counts, pages = tally.rolled_up(db, chosen), features.pages(db, chosen.name)
         return [
             CategoryRecord(
                 **vars(chosen[id]),  # type: ignore[typeddict-item]
@@ -472,7 +483,9 @@ class Workspace:
             raise InputError("Give --replace or --edited, not both.")
         code = language and language_code(language)
         asking = confirm if sync else None
-        request = Request(paths, columns, Consent(replace, edited), asking, dry_run, reset, ignore)
+        consent = Consent(replace, edited)
+        request = Request(paths, columns, consent, asking, dry_run, reset, ignore, self._workers)
+        self._workers.check()
         if nodes and paths:
             raise InputError("Give either files and folders, or --nodes.")
         if nodes:
@@ -674,13 +687,14 @@ class Workspace:
     ) -> Classified:
         """Learn, then store tags. `options` are the fields of `graphcat.options.Options`.
 
-        The taxonomy remembers `model`, `source` and `exclude`, until `reset`. With `as_before`,
-        all the options that are not given stay as in the last run. `stop_words` are never
-        keywords, and the workspace keeps them.
+        The taxonomy remembers `model`, `device`, `source` and `exclude`, until `reset`. With
+        `as_before`, all the options that are not given stay as in the last run. `stop_words` are
+        never keywords, and the workspace keeps them.
         """
         from graphcat.workspace.tagging import classify
 
         Options.check(options)
+        self._workers.check()
         db = self._open(language=language)
         if stop_words is not None and keywords.note_stop_words(db, stop_words) and new:
             self._progress.note("The stop words have changed, so this is a full run.")
@@ -691,6 +705,7 @@ class Workspace:
             taxonomy,
             options,
             self._progress,
+            self._workers,
             new=new,
             reset=reset,
             refresh_source=refresh_source,
@@ -764,14 +779,16 @@ class Workspace:
         """Keyword sequences. Missing ones are built first; with either option, all are."""
         db = self._open()
         documents.require(db, ids)
-        counts, is_afresh = documents.counts(db), bool(options) or stop_words is not None
-        if is_afresh or counts.with_keywords < counts.documents:
+        is_afresh = bool(options) or stop_words is not None
+        if is_afresh or documents.lack_keywords(db):
+            from graphcat.workspace.collection import Collection
             from graphcat.workspace.keywords import build_keywords
 
             with lease(db, "keywords", self._progress):
                 if stop_words is not None:
                     keywords.note_stop_words(db, stop_words)
-                build_keywords(db, options, self._progress, afresh=is_afresh)
+                collection = Collection(db, self._progress, self._workers)
+                build_keywords(collection, options, afresh=is_afresh)
         return keywords.read(db, ids or documents.ids(db))
 
     def explain(

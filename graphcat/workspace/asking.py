@@ -14,7 +14,7 @@ from graphcat.llm.chat import Chat, NoAnswer, Tally
 from graphcat.methods.adaptive.classifier import Adaptive
 from graphcat.methods.adaptive.judging import LEAST_RELIABILITY, Judgement
 from graphcat.progress import Advance, counted
-from graphcat.store import documents, model_answers, tags
+from graphcat.store import documents, model_answers, tags, tally
 from graphcat.store.model_answers import Stored
 from graphcat.workspace.checking import known_to, most_teaching
 from graphcat.workspace.collection import Collection
@@ -144,7 +144,7 @@ class Asking:
         )
         surest = self._distinct(surest, min(500, max(50, len(self._listing.hashes) // 10)))
         decisions, seen, turn = self._decisions(surest), Counter[str | None](), {}
-        sizes = tags.rolled_up(self._db, self._tagger.taxonomy)  # rare ones are more often wrong
+        sizes = tally.rolled_up(self._db, self._tagger.taxonomy)  # rare ones are more often wrong
         for id in filter(decisions.__contains__, surest):
             turn[id] = seen[decisions[id].guess], -sizes[decisions[id].guess]
             seen[decisions[id].guess] += 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from graphcat.errors import InputError
 from graphcat.progress import Progress
-from graphcat.store import model_answers, tags, taxonomies
+from graphcat.store import model_answers, tags, tally, taxonomies
 from graphcat.store.database import Database, Transaction
 from graphcat.store.lease import lease
 from graphcat.workspace.checking import measure
@@ -56,6 +56,7 @@ def learn(db: Database, taggers: Taggers, name: str | None, progress: Progress) 
             tagger.store_tags(collection, stale, _WRITTEN_AT_ONCE)
             db.transact(Transaction.reattach)
         refresh_category_keywords(db, name, progress)
+        tally.keep(db, tagger.taxonomy, run.stamp, len(collection.entries))
         measure(collection, tagger.taxonomy, lambda: tagger)
         taxonomies.note(db, name, classifying=None)
     return Learnt(len(corrections), len(stale))

@@ -9,7 +9,7 @@ from graphcat.corrections import Correction
 from graphcat.errors import InputError
 from graphcat.evaluation.estimates import Checked, Estimate, estimate, is_right
 from graphcat.records import ReviewRecord
-from graphcat.store import checks, tags
+from graphcat.store import checks, tags, tally
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.marker import marker_of
@@ -126,13 +126,13 @@ def _measured(
     if tagger.tagger.model_.method.uses_sequences:  # its answers become bases, so none is left out
         return [], None
     assert tagger.stored.run
-    scored, _ = tags.progress_of(tagger.db, taxonomy.name, tagger.stored.run.stamp)
+    scored, _ = tally.progress_of(tagger.db, taxonomy.name, tagger.stored.run.stamp)
     if scored < len(collection.entries):  # the counts would lack those documents' tags
         return [], None
     entries = [e for e in collection.entries if e.id in drawn and e.id in corrections]
     sample = checked_sample(tagger, collection, entries, corrections)
     known = known_labels(sample, corrections, taxonomy)
-    counts = tags.rolled_up(tagger.db, taxonomy)
+    counts = tally.rolled_up(tagger.db, taxonomy)
     tagged = Counter({id: count for id, count in counts.items() if id})
     for result in tags.results(tagger.db, taxonomy.name, known):
         tagged.subtract(taxonomy.with_ancestors(tag.id for tag in result.tags))

@@ -1,11 +1,17 @@
 """The stored documents as one run sees them: their language, and their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Protocol
 
+from graphcat.corpus.basis import basis_of
+from graphcat.corpus.index import Index
 from graphcat.digests import digest
 from graphcat.documents import Document
 from graphcat.errors import InputError
+from graphcat.files.spool import Spooled
 from graphcat.progress import Progress
 from graphcat.sources.indexed import IndexedSource
 from graphcat.store import documents, marker
@@ -13,8 +19,29 @@ from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.text.cleaning import CLEANING_VERSION, own_text
 from graphcat.text.language import OPENING, SAMPLE, Language, detect_language
+from graphcat.workers import HERE, Workers
 
 NAME = "the collection"
+_PAGE = 10_000  # entries
+
+
+class Entries(Protocol):
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Entry]: ...
+
+
+@dataclass
+class Texts:
+    """Some documents' words: counted already, or left for a worker to count."""
+
+    language: str
+    content: Index | list[Document]
+
+    def index(self) -> Index:
+        if isinstance(self.content, Index):
+            return self.content
+        return IndexedSource.of("", "", self.language, self.content).index
 
 
 def _fingerprint(entries: Sequence[Entry]) -> str:
@@ -22,19 +49,36 @@ def _fingerprint(entries: Sequence[Entry]) -> str:
 
 
 class Collection:
-    def __init__(self, db: Database, progress: Progress) -> None:
-        self.db, self.progress = db, progress
+    def __init__(self, db: Database, progress: Progress, workers: Workers = HERE) -> None:
+        self.db, self.progress, self.workers = db, progress, workers
         if not documents.any_stored(db):
             raise InputError("There are no documents yet. Add some with `graphcat ingest PATH`.")
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> Entries:
         """Listed when first needed, so that work on a few documents never lists them all."""
-        return documents.entries(self.db)
+        return Spooled(documents.entries(self.db), _PAGE)
+
+    def where(self, holds: Callable[[Entry], bool]) -> Entries:
+        """Those whose words are counted come first, so that they share batches."""
+        counted = self._rows if "counted" in vars(self) else {}
+        first = (entry for entry in (self.basis if counted else ()) if entry.id in counted)
+        rest = (entry for entry in self.entries if entry.id not in counted)
+        return Spooled(filter(holds, chain(first, rest)), _PAGE)
+
+    @cached_property
+    def basis(self) -> list[Entry]:
+        """The documents that are learnt from."""
+        return sorted(basis_of(self.entries, lambda entry: (entry.hash, entry.length)))
+
+    @cached_property
+    def scale(self) -> float:
+        """How many documents each one of the basis stands for, to two figures."""
+        return float(f"{len(self.entries) / len(self.basis):.2g}")
 
     @cached_property
     def fingerprint(self) -> str:
-        return _fingerprint(self.entries)
+        return digest(_fingerprint(self.basis), self.scale)
 
     @cached_property
     def language(self) -> Language:
@@ -42,24 +86,30 @@ class Collection:
         known = marker.marker_of(self.db)
         if known.language:
             return Language(known.language)
-        if known.detected and known.detected_from == self.fingerprint:
+        sample = documents.first_by_hash(self.db, SAMPLE)
+        stamp = digest(CLEANING_VERSION, list(sample.values()))
+        if known.detected and known.detected_from == stamp:
             return Language(known.detected, known.mixed)
-        sample = [e.id for e in sorted(self.entries, key=lambda e: e.hash)[:SAMPLE]]
-        openings = documents.openings(self.db, sample, OPENING)
+        openings = documents.openings(self.db, list(sample), OPENING)
         language = detect_language(own_text(d.title, d.text) for d in openings)
         code, mixed = language.code, language.mixed
-        marker.note(self.db, detected=code, mixed=mixed, detected_from=self.fingerprint)
+        marker.note(self.db, detected=code, mixed=mixed, detected_from=stamp)
         if (known.detected, known.mixed) != (code, mixed):
             others = ", mixed with others" * mixed
             self.progress.note(f"Language: {code}{others}. Choose another with --language.")
         return language
 
     @cached_property
-    def whole(self) -> IndexedSource:
-        return self.indexed(self.entries, self.language.code)
+    def counted(self) -> IndexedSource:
+        """The words of the basis."""
+        return self.indexed(self.basis, self.language.code)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {id: row for row, id in enumerate(self.counted.ids)}
 
     def indexed(self, entries: Sequence[Entry], language: str) -> IndexedSource:
-        def read() -> Iterator[Document]:
+        def read() -> Iterable[Document]:
             with self.progress.step("Counting words", len(entries)) as advance:
                 for document in documents.read(self.db, entries):
                     yield document
@@ -67,9 +117,12 @@ class Collection:
 
         return IndexedSource.of(NAME, _fingerprint(entries), language, read())
 
-    def part(self, entries: Sequence[Entry], language: str) -> tuple[IndexedSource, list[int]]:
-        """An index that holds these documents, and their rows in it."""
-        built = "whole" in vars(self) and self.whole.language == language
-        source = self.whole if built else self.indexed(entries, language)
-        wanted = {entry.id for entry in entries}
-        return source, [row for row, id in enumerate(source.ids) if id in wanted]
+    def texts(self, entries: list[Entry], language: str) -> tuple[list[Entry], Texts]:
+        """Less those that another command has changed meanwhile."""
+        is_counted = "counted" in vars(self) and self.counted.language == language
+        if is_counted and entries and all(entry.id in self._rows for entry in entries):
+            index = self.counted.index.select([self._rows[entry.id] for entry in entries])
+            return entries, Texts(language, index)
+        found = list(documents.read(self.db, entries))
+        read = {document.id for document in found}
+        return [entry for entry in entries if entry.id in read], Texts(language, found)

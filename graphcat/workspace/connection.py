@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import threading
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,12 +42,27 @@ class Connection:
         self._db: Database | None = None
         self._reached: State | None = None  # the local server that `_db` is connected to
         self._opened: Database | None = None
+        self._starting: threading.Thread | None = None
 
     @property
     def server(self) -> LocalServer:
         if self.uri:
             raise InputError("`db` commands are for graphcat's own server, not one at --uri.")
         return self._server
+
+    def begin(self) -> bool:
+        """Makes a local workspace that does not exist yet, and starts its server meanwhile."""
+        if self.uri or self.server.exists:
+            return False
+        self.server.create()
+
+        def start() -> None:
+            with suppress(Exception):  # the command meets the same fault, and reports it
+                self.server.start()
+
+        self._starting = threading.Thread(target=start, daemon=True)
+        self._starting.start()
+        return True
 
     def open(self, *, create: bool = False) -> Database:
         """The database, with graphcat's store in it. Only `create` writes to someone's server."""
@@ -123,6 +139,10 @@ class Connection:
             self._db.close()
             self._db = None
 
+    def _await_start(self) -> None:
+        if self._starting:
+            self._starting.join()
+
     def browser(self) -> tuple[str, str | None]:
         """Browser's address, and the password if it is graphcat's own."""
         if not self.uri:
@@ -144,6 +164,7 @@ class Connection:
                 f"There is no workspace at {self.server.workspace}. Begin with "
                 "`graphcat run TAXONOMY DOCUMENTS`, or name one with --home."
             )
+        self._await_start()
         address = self.server.start()
         self._reached = State.read(self.server.home)
         login = (self.user, address.password)

@@ -17,9 +17,10 @@ from graphcat.llm.chat import Chat, NoAnswer, tokens
 from graphcat.methods.adaptive.confidence import general_topics
 from graphcat.methods.adaptive.names import name_vectors
 from graphcat.methods.adaptive.screening import Screen
+from graphcat.overlap import meanwhile
 from graphcat.progress import Progress, counted
 from graphcat.quotes import OPENING, choose_quotes
-from graphcat.store import documents, keywords, tags, taxonomies
+from graphcat.store import documents, keywords, tags, tally, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
@@ -97,7 +98,7 @@ class _Search:
         first = (entry for entry in collection.entries if entry.id == self.ids[entry.hash][0])
         entries = sorted(first, key=lambda entry: entry.hash)[: clusters.SAMPLE]
         embeddings = Embeddings(self.db, self.encoder, collection.progress)
-        with embeddings.meanwhile(entries):
+        with meanwhile(embeddings.completing(entries)):
             extend_keywords(collection, entries=entries)
         self.entries, self.vectors = self._readable(collection, entries, embeddings)
         mentions = keywords.mentions_of(self.db, [entry.id for entry in self.entries])
@@ -135,7 +136,7 @@ class _Search:
         for rows in clusters.missing_topics(self.vectors, weights, names, limit):
             found.proposals.append(self._proposal(len(found.proposals) + 1, rows, taken))
             taken.add(fold(found.proposals[-1].name))
-        counts = tags.rolled_up(self.db, taxonomy)
+        counts = tally.rolled_up(self.db, taxonomy)
         if self.name and counts[None]:
             unused = taxonomy.with_descendants(
                 taxonomy.path.keys() & taxonomies.choose(self.db, self.name).options.exclude

@@ -1,17 +1,19 @@
 """Embeds each stored text once."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
-from graphcat.batches import batched
+from graphcat.batches import BATCH, batched
 from graphcat.digests import digest
+from graphcat.documents import Document
 from graphcat.embedding.encoder import Encoder
 from graphcat.embedding.models import default_model
+from graphcat.files.spool import Spooled
+from graphcat.options import Options
+from graphcat.overlap import finish
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.store import documents, embeddings, taxonomies, vectors
@@ -19,8 +21,8 @@ from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.marker import marker_of
 from graphcat.store.models import Note, Slot
-from graphcat.text.cleaning import own_text
 from graphcat.text.language import Language
+from graphcat.workers import HERE, Workers
 
 _AT_ONCE = 250
 _MANY = 1000  # new vectors, whose writes the vector index would slow too much
@@ -43,13 +45,16 @@ def encoder_for(db: Database, taxonomy: str | None, progress: Progress) -> Encod
     language = Language(
         known.language or known.detected or "en", known.mixed and not known.language
     )
-    model = taxonomy and taxonomies.choose(db, taxonomy).options.model
-    return Encoder(model or default_model(language), language.code, progress)
+    options = taxonomies.choose(db, taxonomy).options if taxonomy else Options()
+    model = options.model or default_model(language)
+    return Encoder(model, language.code, progress, options.device)
 
 
 class Embeddings:
-    def __init__(self, db: Database, encoder: Encoder, progress: Progress) -> None:
-        self.db, self.encoder, self.progress = db, encoder, progress
+    def __init__(
+        self, db: Database, encoder: Encoder, progress: Progress, workers: Workers = HERE
+    ) -> None:
+        self.db, self.encoder, self.progress, self.workers = db, encoder, progress, workers
         self.identity = encoder.identity
 
     def read(self, hashes: Sequence[str]) -> np.ndarray:
@@ -81,47 +86,39 @@ class Embeddings:
             found = np.array([known[text] for text in texts])
             slot.save(note, pack(_Names(texts, found), compress=False))
 
-    def complete(self, entries: Sequence[Entry]) -> None:
+    def complete(self, entries: Iterable[Entry]) -> None:
         """Embed those of the documents that need it."""
-        with self.meanwhile(entries):
-            pass
+        finish(self.completing(entries))
 
-    @contextmanager
-    def meanwhile(self, entries: Sequence[Entry]) -> Iterator[None]:
-        """The same while the block runs. Its end waits for them."""
-        missing = list({e.hash: e for e in entries if e.embedded != self.identity}.values())
+    def completing(self, entries: Iterable[Entry]) -> Iterable[None]:
+        """The same, as steps that are yet to be taken."""
+        missing = Spooled((e for e in entries if e.embedded != self.identity), BATCH)
         if not missing:
-            yield
-            return
-        self.encoder.load()  # a model that cannot be had fails before any other work
-        if len(missing) >= _MANY and 4 * len(missing) >= documents.counts(self.db).documents:
+            return ()
+        # A model that cannot be had fails here, before any other work.
+        encoder = self.encoder
+        if self.workers.are_remote:
+            encoder = encoder.portable()
+        else:
+            encoder.load()
+        if len(missing) >= _MANY and 4 * len(missing) >= documents.count(self.db):
             vectors.drop_index(self.db)  # building it again afterwards holds nothing up
-        stop = threading.Event()
-        with ThreadPoolExecutor(1) as pool:
-            work = pool.submit(self._embed, missing, stop)
-            try:
-                yield
-                work.result()
-            finally:
-                stop.set()
+        return self._embed(missing, encoder)
 
-    def _embed(self, missing: list[Entry], stop: threading.Event) -> None:
-        with (
-            self.progress.step("Embedding", len(missing)) as advance,
-            ThreadPoolExecutor(1) as pool,
-        ):
-            writing = None
-            for batch in batched(missing, _AT_ONCE, lambda entry: entry.length * 4):
-                if stop.is_set():
-                    break
-                found = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
-                fresh = list(documents.read(self.db, (e for e in batch if e.hash not in found)))
-                if fresh:
-                    made = self.encoder.documents([own_text(d.title, d.text) for d in fresh])
-                    found |= {d.text_hash: vector for d, vector in zip(fresh, made, strict=True)}
-                if writing:
-                    writing.result()
-                writing = pool.submit(embeddings.write, self.db, self.identity, found)
+    def _embed(self, missing: Spooled[Entry], encoder: Encoder) -> Iterator[None]:
+        batches = map(self._unembedded, batched(missing, _AT_ONCE, lambda entry: entry.length * 4))
+        with self.progress.step("Embedding", len(missing)) as advance:
+            for (batch, found), made in self.workers.map(encoder.by_hash, batches):
+                found |= made
+                hashes = {entry.id: entry.hash for entry in batch if entry.hash in found}
+                embeddings.write(self.db, self.identity, hashes, found)
                 advance(len(batch))
-            if writing:
-                writing.result()
+                yield
+
+    def _unembedded(
+        self, batch: list[Entry]
+    ) -> tuple[tuple[list[Entry], dict[str, np.ndarray]], list[Document]]:
+        """The vectors that equal texts already have, and the other texts."""
+        found = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
+        fresh = {entry.hash: entry for entry in batch if entry.hash not in found}
+        return (batch, found), list(documents.read(self.db, fresh.values()))

@@ -68,7 +68,7 @@ class Export:
         write(target, self._sheets(format), format, "export")
 
     def _check_size(self) -> None:
-        chosen = documents.counts(self._db).documents if self._ids is None else len(self._ids)
+        chosen = documents.count(self._db) if self._ids is None else len(self._ids)
         if len(self._categories) * chosen > limits.SHEET_CELLS:
             raise InputError(
                 f"--wide would give a workbook of more than {limits.SHEET_CELLS:,} cells. "

@@ -3,21 +3,22 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from graphcat.corpus.index import Index
-from graphcat.corpus.vectors import Sparse
+from graphcat.corpus.vectors import Sparse, heaviest, sparse_unit
 from graphcat.corpus.vocabulary import Vocabulary
-from graphcat.methods.profiles import ALL_TERMS, MOST_TERMS, Profiles, terms_kept
-from graphcat.progress import Progress
+from graphcat.methods.profiles import ALL_TERMS, FEWEST_TERMS, MOST_TERMS, Profiles, terms_kept
 from graphcat.sources import Source
 from graphcat.store import features, keywords
 from graphcat.store.database import Database
 from graphcat.store.keywords import Keyword
 from graphcat.taxonomy import Taxonomy
+from graphcat.workspace.collection import Collection
+
+_MOST_SHOWN, _ALL_SHOWN = 100, 6000  # terms, for a category and for a taxonomy
 
 Propagated = Mapping[str, Sequence[tuple[str, str, float]]]  # keys, names and weights, by id
 
@@ -46,21 +47,22 @@ class StoredGraph:
 
 
 def store_profiles(
-    db: Database,
-    taxonomy: Taxonomy,
-    active: Taxonomy,
-    profiles: Profiles,
-    collection: Index,
-    progress: Progress,
+    collection: Collection, taxonomy: Taxonomy, active: Taxonomy, profiles: Profiles, in_full: bool
 ) -> None:
-    """`active` is the taxonomy less what the user excluded."""
-    parts = defaultdict(list)
+    """`active` is the taxonomy less what the user excluded.
+
+    Unless `in_full`, only each category's heaviest terms are stored, as they are only for reading.
+    """
+    db, parts, keep = collection.db, defaultdict(list), _kept(active)
+    if not in_full:
+        keep = min(_MOST_SHOWN, max(FEWEST_TERMS, _ALL_SHOWN // len(active)))
+        profiles = replace(profiles, own=sparse_unit(heaviest(profiles.own, keep)))
     for id, profile in _own(active, profiles).items():
         parts[active.shown_as(id)].append(profile)
     stored = {id: _united(found) for id, found in parts.items()}
-    with progress.step("Storing category profiles", len(taxonomy)) as advance:
+    with collection.progress.step("Storing category profiles", len(taxonomy)) as advance:
         features.write(db, taxonomy, stored, _keywords(profiles, collection), advance)
-        features.propagate(db, taxonomy, _kept(active))
+        features.propagate(db, taxonomy, keep)
 
 
 def propagated_apart(taxonomy: Taxonomy, active: Taxonomy, profiles: Profiles) -> Propagated:
@@ -117,7 +119,8 @@ def _ranked(vector: Mapping[str, float]) -> list[tuple[str, float]]:
     return sorted(((k, w) for k, w in vector.items() if w > 0), key=lambda t: (-t[1], t[0]))
 
 
-def _keywords(profiles: Profiles, collection: Index) -> Callable[[str], Keyword]:
+def _keywords(profiles: Profiles, stored: Collection) -> Callable[[str], Keyword]:
+    collection = stored.counted.index
     indexes = {id(page.index): page.index for pages in profiles.pages for page in pages}
     indexes.pop(id(collection), None)
     outside = {term: index for index in indexes.values() for term in index.terms}
@@ -125,7 +128,8 @@ def _keywords(profiles: Profiles, collection: Index) -> Callable[[str], Keyword]
     @cache
     def keyword(term: str) -> Keyword:
         if term in collection.number:
-            return term, collection.spelling(term), int(collection.holding[collection.number[term]])
+            hits = int(collection.holding[collection.number[term]])
+            return term, collection.spelling(term), round(hits * stored.scale)
         return term, outside[term].spelling(term), 0
 
     return keyword

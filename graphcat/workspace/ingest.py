@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from graphcat.batches import batched
 from graphcat.documents import Columns, Document
 from graphcat.documents.choices import Choices
 from graphcat.documents.finding import STANDARD_INPUT, find_files, relative_name, require_paths
@@ -12,17 +13,22 @@ from graphcat.documents.many import read_files
 from graphcat.documents.reading import nothing_read, origin_of
 from graphcat.errors import WouldLoseWork
 from graphcat.files.file import File, Problem, in_encoding
+from graphcat.identity.appending import new_rows
 from graphcat.identity.catalog import Catalog, is_under
-from graphcat.identity.plan import Plan, plan_ingest
-from graphcat.identity.records import Content, Incoming, Sketch, Spool
+from graphcat.identity.plan import Plan, Write, plan_ingest
+from graphcat.identity.records import Incoming, Sketch, Slot, Spool
 from graphcat.identity.rewrites import Consent
 from graphcat.progress import Progress, counted, some
 from graphcat.store import documents, ingests, keywords, marker, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.ingests import StoredDocuments
 from graphcat.store.lease import INGESTING, lease
+from graphcat.workers import HERE, Workers
 from graphcat.workspace.connection import Connection
+from graphcat.workspace.read_rows import ReadRows
 from graphcat.workspace.source_rows import SourceRows, remove_rows
+
+_PART = 10_000  # rows
 
 Confirm = Callable[[list[str]], bool]
 
@@ -49,6 +55,7 @@ class Request:
     dry_run: bool = False
     reset: bool = False
     ignore: Sequence[str | Path] = ()
+    workers: Workers = HERE
 
 
 def stored_choices(db: Database | None, columns: Columns) -> Choices:
@@ -57,7 +64,10 @@ def stored_choices(db: Database | None, columns: Columns) -> Choices:
 
 def ingest(connection: Connection, request: Request, progress: Progress) -> Ingested:
     require_paths(request.paths)
-    db = connection.open_if_any() if request.dry_run else connection.open(create=True)
+    if request.dry_run:
+        db = connection.open_if_any()
+    else:  # a new workspace has nothing to say about the files, so they need not wait for it
+        db = None if connection.begin() else connection.open(create=True)
     ignored = list(map(Path, request.ignore))
     ignored += [connection.base / t.file for t in (taxonomies.listed(db) if db else {}).values()]
     with find_files(request.paths, request.columns, ignored) as files, closing(Spool()) as spool:
@@ -104,9 +114,11 @@ class _Ingest:
         progress: Progress,
     ) -> None:
         self.db, self.request, self.spool, self.progress = db, request, spool, progress
+        self.connection = connection
         self.base, self.place = connection.base, connection.place
         self.stored = StoredDocuments(db)
         self.source_rows = SourceRows(self.place, spool)
+        self.read = ReadRows(self.place, spool, self.source_rows)
         self.skipped: list[Problem] = []
         self.doubtful: set[str] = set()  # files and folders that could not be read in full
         given = (Path(p).resolve() if Path(p).is_dir() else Path(p) for p in request.paths)
@@ -115,59 +127,88 @@ class _Ingest:
         ]
 
     def run(self, files: Sequence[File | Problem], choices: Choices | None = None) -> Ingested:
-        request, db = self.request, None if self.request.dry_run else self.db
+        request = self.request
         choices = choices or stored_choices(self.db, request.columns)
         choices.reset, choices.stored_texts = request.reset, self.stored.openings
         choices.replacing, choices.base = request.consent.replace, self.base
         remembered = choices.saved()
-        rows = self._read(files, choices)
+        self._read(files, choices)
+        if db := None if request.dry_run else self.db or self.connection.open(create=True):
+            self.stored = StoredDocuments(db)
         with lease(db, "ingest", self.progress, INGESTING) if db else nullcontext():
-            catalog = Catalog(self.stored, self.spool, self.base, self.place)
-            plan = plan_ingest(catalog, rows, self.roots, request.consent)
-            self._skip_unmatched(plan)
-            if len(plan.unmatched) == len(rows) and (self.skipped or not request.sync):
-                raise nothing_read(request.paths, self.skipped)
-            gone = self._gone(catalog, request.sync) if request.sync else []
-            if db:
-                with self._noted(db):
-                    self._apply(db, plan, gone)
-                    synced = self.roots if request.sync else []
-                    self.source_rows.store(db, catalog.slots, plan.unmatched, self.doubtful, synced)
-                if choices.saved() != remembered:
-                    marker.note(db, tables=choices.saved())
+            done = (db and self._append(db)) or self._plan_and_apply(db)
+            if db and choices.saved() != remembered:
+                marker.note(db, tables=choices.saved())
+        return done
+
+    def _plan_and_apply(self, db: Database | None) -> Ingested:
+        request, rows = self.request, list(self.read.rows())
+        catalog = Catalog(self.stored, self.spool, self.base, self.place)
+        plan = plan_ingest(catalog, rows, self.roots, request.consent)
+        self._skip_unmatched(plan)
+        if len(plan.unmatched) == len(rows) and (self.skipped or not request.sync):
+            raise nothing_read(request.paths, self.skipped)
+        gone = self._gone(catalog, request.sync) if request.sync else []
+        if db:
+            with self._noted(db):
+                self._apply(db, plan, gone)
+                self.source_rows.place(db, catalog.slots)
+                synced = self.roots if request.sync else []
+                self.source_rows.store(db, plan.unmatched, self.doubtful, synced)
         return self._summary(plan, {sketch.id for sketch in gone})
 
+    def _append(self, db: Database) -> Ingested | None:
+        """Stores many rows a part at a time, if all that they do is to add documents."""
+        if len(self.read) <= _PART or self.request.sync:
+            return None
+        with self.progress.step("Comparing with what is stored"):
+            is_new = new_rows(self.stored, batched(self.read.rows(placed=False), _PART))
+        if not is_new or all(row.is_blank for row in self.read.rows(placed=False)):
+            return None
+        plan = Plan()
+        with self._noted(db), self.progress.step("Storing documents", sum(is_new)) as advance:
+            for part in batched(zip(self.read.rows(), is_new, strict=True), _PART):
+                plan.unmatched += (row for row, _ in part if row.is_blank)
+                filled = {row: new for row, new in part if not row.is_blank}
+                writes = [Write(None, row.sketch, row.offset) for row in filled if filled[row]]
+                ingests.apply(db, writes, self.spool, advance)
+                slots = [Slot(None if filled[r] else r.sketch, r.sketch, [r]) for r in filled]
+                self.source_rows.place(db, slots)
+                self.source_rows.detach(filled)
+                plan.new += (write.after.id for write in writes)
+                plan.unchanged += len(filled) - len(writes)
+            self.source_rows.store(db, plan.unmatched, self.doubtful, ())
+        return self._summary(plan, set())
+
     def add(self, db: Database, given: Sequence[Document]) -> tuple[Ingested, list[str]]:
-        rows = list(map(self._spooled, given))
+        for document in given:
+            self.read.append(document)
+        rows = list(self.read.rows())
         catalog = Catalog(self.stored, self.spool, self.base, self.place)
         # A table's rows must stand together. Those without text come first, and claim their ids.
         order = {layout: n for n, layout in enumerate(dict.fromkeys(row.layout for row in rows))}
         tables = sorted(rows, key=lambda row: (not row.is_blank, order[row.layout]))
         plan = plan_ingest(catalog, tables, [], self.request.consent)
         self._apply(db, plan, [])
-        self.source_rows.store(db, catalog.slots, plan.unmatched, (), ())
+        self.source_rows.place(db, catalog.slots)
+        self.source_rows.store(db, plan.unmatched, (), ())
         if any(write.before and write.before.hash != write.after.hash for write in plan.writes):
             keywords.sweep(db)
         ids = {row: slot.now.id for slot in catalog.slots for row in slot.updates}
         return self._summary(plan, set()), [ids.get(row, row.sketch.id) for row in rows]
 
-    def _read(self, files: Sequence[File | Problem], choices: Choices) -> list[Incoming]:
-        rows = []
+    def _read(self, files: Sequence[File | Problem], choices: Choices) -> None:
         with self.progress.step("Reading documents") as advance:
-            for file, item in read_files(files, choices, self.base, self.progress):
+            for file, item in read_files(
+                files, choices, self.base, self.progress, self.request.workers
+            ):
                 if not isinstance(item, Problem):
-                    rows.append(self._spooled(item))
-                    self.source_rows.note(rows[-1], item)
+                    self.read.append(item)
                     advance(1)
                     continue
                 self.skipped.append(item)
                 unread = file or File(Path(item.place), item.place)
                 self.doubtful.add(origin_of(unread, self.base))
-        return rows
-
-    def _spooled(self, d: Document) -> Incoming:
-        offset = self.spool.put(Content(d.title, d.text, d.fields))
-        return Incoming(Sketch.of(d, self.place), d.layout, offset, d.incomplete)
 
     def _skip_unmatched(self, plan: Plan) -> None:
         for row in plan.unmatched:

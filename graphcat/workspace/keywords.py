@@ -1,28 +1,30 @@
 """Keeps the documents' keyword networks in step with the collection."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 
-from graphcat.batches import batched
+from graphcat.batches import BATCH, batched
 from graphcat.digests import digest
+from graphcat.files.spool import Spooled
 from graphcat.keywords.candidates import Candidate
 from graphcat.keywords.categories import category_keywords
 from graphcat.keywords.extractor import KeywordExtractor
 from graphcat.keywords.lexicon import Lexicon
-from graphcat.keywords.network import sequences_of
+from graphcat.keywords.network import Edge
 from graphcat.options import KeywordOptions
+from graphcat.overlap import finish
 from graphcat.packing import pack, unpack
 from graphcat.progress import Progress
 from graphcat.sources import Source
-from graphcat.store import keywords, taxonomies
+from graphcat.store import documents, keywords, taxonomies
 from graphcat.store.database import Database
-from graphcat.store.documents import Entry
 from graphcat.store.marker import marker_of
 from graphcat.store.models import Note, Slot
+from graphcat.workers import HERE
 from graphcat.workspace.answers import can_tag
-from graphcat.workspace.collection import Collection
+from graphcat.workspace.collection import Collection, Entries, Texts
 from graphcat.workspace.embeddings import Embeddings, encoder_for
 from graphcat.workspace.sources import address_of, reopen_source
 
@@ -42,55 +44,62 @@ def _slot(db: Database) -> Slot[_LexiconNote]:
     return Slot(db, _LexiconNote, "lexicon")
 
 
+def _lexicon(slot: Slot[_LexiconNote]) -> tuple[_LexiconNote, Lexicon]:
+    loaded = slot.load()
+    assert loaded
+    return loaded[0], unpack(Lexicon, loaded[1])
+
+
 def stored_extractor(
     db: Database, progress: Progress, send_document_words: bool
 ) -> KeywordExtractor:
     """The one that built the stored networks."""
-    loaded = _slot(db).load()
-    assert loaded
-    note, counts = loaded[0], None
+    (note, lexicon), counts = _lexicon(_slot(db)), None
     if note.counts:
         counts = reopen_source(db, note.counts, note.language, progress, send_document_words)
-    lexicon = unpack(Lexicon, loaded[1])
     return KeywordExtractor(lexicon, note.language, KeywordOptions(*note.variant), counts)
 
 
-def refresh_keywords(
+def refreshing_keywords(
     collection: Collection, options: KeywordOptions, counts: Source | None
-) -> None:
-    """Bring every document's network into line with the collection as it is now."""
+) -> Iterator[None]:
+    """Steps that bring every document's network into line with the collection as it is now."""
     language, slot = collection.language.code, _slot(collection.db)
     stop_words, variant = marker_of(collection.db).stop_words, astuple(options)
     stamp = digest(
         collection.fingerprint, language, variant, counts and counts.identity, stop_words
     )
-    stale = [entry for entry in collection.entries if entry.keywords != stamp]
-    if stale or not slot.holds(stamp):
-        lexicon = Lexicon.of(collection.whole, stop_words)
+    lexicon = None
+    if not slot.holds(stamp):
+        lexicon = replace(Lexicon.of(collection.counted, stop_words), scale=collection.scale)
+        yield
         note = _LexiconNote(stamp, language, astuple(options), address_of(counts))
         slot.save(note, pack(lexicon))
-        _store(KeywordExtractor(lexicon, language, options, counts), stamp, collection, stale)
+    if stale := collection.where(lambda entry: not keywords.has_network(entry, stamp)):
+        extractor = KeywordExtractor(lexicon or _lexicon(slot)[1], language, options, counts)
+        yield from _storing(extractor, stamp, collection, stale)
 
 
 def extend_keywords(
-    collection: Collection, send_document_words: bool = False, entries: Sequence[Entry] = ()
+    collection: Collection, send_document_words: bool = False, entries: Entries | None = None
 ) -> None:
     """Build only the missing networks, of these documents or of all, from the stored hit counts."""
     note = _slot(collection.db).note()
     if not note:
-        refresh_keywords(collection, KeywordOptions(), None)
-    elif missing := [e for e in entries or collection.entries if e.keywords != note.stamp]:
+        finish(refreshing_keywords(collection, KeywordOptions(), None))
+        return
+    among = collection.entries if entries is None else entries
+    if missing := Spooled((e for e in among if not keywords.has_network(e, note.stamp)), BATCH):
         extractor = stored_extractor(collection.db, collection.progress, send_document_words)
-        _store(extractor, note.stamp, collection, missing)
+        finish(_storing(extractor, note.stamp, collection, missing))
 
 
-def build_keywords(
-    db: Database, options: KeywordOptions | None, progress: Progress, *, afresh: bool
-) -> None:
+def build_keywords(collection: Collection, options: KeywordOptions | None, *, afresh: bool) -> None:
     """Keywords on their own, without classifying."""
-    collection, note = Collection(db, progress), _slot(db).note()
+    db, progress, note = collection.db, collection.progress, _slot(collection.db).note()
     if afresh:
-        refresh_keywords(collection, options or KeywordOptions(*note.variant if note else ()), None)
+        options = options or KeywordOptions(*note.variant if note else ())
+        finish(refreshing_keywords(collection, options, None))
     else:
         extend_keywords(collection)
     for name, stored in taxonomies.listed(db).items():
@@ -102,9 +111,9 @@ def build_keywords(
 def refresh_category_keywords(db: Database, name: str, progress: Progress) -> None:
     """From the stored tags and keywords, unless neither has changed."""
     stored, note = taxonomies.choose(db, name), _slot(db).note()
-    if not (note and stored.run) or stored.keywords == (
-        stamp := digest(note.stamp, astuple(stored.run))
-    ):
+    if not (note and stored.run):
+        return
+    if stored.keywords == (stamp := digest(note.stamp, astuple(stored.run), documents.count(db))):
         return
     taxonomy = taxonomies.load(db, name)
     each = max(_CANDIDATES, _ALL_CANDIDATES // len(taxonomy))
@@ -120,34 +129,34 @@ def refresh_category_keywords(db: Database, name: str, progress: Progress) -> No
         )
 
 
-def _store(
-    extractor: KeywordExtractor, stamp: str, collection: Collection, entries: Sequence[Entry]
-) -> None:
-    source, rows = collection.part(entries, extractor.language)
-    step = collection.progress.step("Finding keywords", len(rows))
-    # Neo4j writes one batch while the next is prepared.
-    with step as advance, ThreadPoolExecutor(1) as pool:
-        writing = None
-        for batch in batched(rows, _AT_ONCE):
-            found = extractor.networks(source.index, batch)
-            words = {c.key: (c.key, c.name, c.hits) for group, _ in found for c in group}
+def _storing(
+    extractor: KeywordExtractor, stamp: str, collection: Collection, entries: Entries
+) -> Iterator[None]:
+    from graphcat.keywords.sequences import sequences_of  # networkx is slow to load
+
+    workers = HERE if extractor.counts else collection.workers  # a source's replies are stored
+    batches = batched(entries, _AT_ONCE, lambda entry: entry.length)
+    texts = (collection.texts(batch, extractor.language) for batch in batches)
+    rank = partial(workers.each, sequences_of)
+    with collection.progress.step("Finding keywords", len(entries)) as advance:
+        for batch, (words, found) in workers.map(partial(_networks, extractor), texts):
             networks = [
-                keywords.Network(source.ids[row], source.hashes[row], _weights(group), edges)
-                for row, (group, edges) in zip(batch, found, strict=True)
+                keywords.Network(entry.id, entry.hash, *network)
+                for entry, network in zip(batch, found, strict=True)
             ]
-            if writing:
-                writing.result()
-            writing = pool.submit(
-                keywords.write_networks,
-                collection.db,
-                stamp,
-                words.values(),
-                networks,
-                sequences_of,
-            )
+            keywords.write_networks(collection.db, stamp, words, networks, rank)
             advance(len(batch))
-        if writing:
-            writing.result()
+            yield
+
+
+def _networks(
+    extractor: KeywordExtractor, texts: Texts
+) -> tuple[list[keywords.Keyword], list[tuple[dict[str, float], list[Edge]]]]:
+    """All the keywords, and each text's weights and edges."""
+    found = extractor.networks(texts.index())
+    scale = 1 if extractor.counts else extractor.lexicon.scale
+    words = {c.key: (c.key, c.name, round(c.hits * scale)) for group, _ in found for c in group}
+    return list(words.values()), [(_weights(group), edges) for group, edges in found]
 
 
 def _weights(group: list[Candidate]) -> dict[str, float]:

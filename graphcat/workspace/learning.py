@@ -1,7 +1,8 @@
 """Gathers one full run's inputs, has a Tagger learn from them, and stores what it learnt."""
 
 from collections import defaultdict
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import astuple, dataclass
 
 from graphcat import __version__
@@ -16,6 +17,7 @@ from graphcat.methods.chen_lin import Base, NearestSequence
 from graphcat.methods.profiles import Profiles, build_profiles
 from graphcat.model import METHODS
 from graphcat.options import Options
+from graphcat.overlap import meanwhile
 from graphcat.progress import some
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
@@ -27,6 +29,7 @@ from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.embeddings import Embeddings
 from graphcat.workspace.graph import StoredGraph, propagated_apart, store_profiles
+from graphcat.workspace.keywords import refreshing_keywords
 from graphcat.workspace.labels import matched_labels
 from graphcat.workspace.sources import address_of, open_source
 
@@ -59,16 +62,18 @@ class Learning:
         if refresh:
             self._forget_replies()
         self.graph = StoredGraph(self.db, self._examples(), self._counting_source())
-        model = options.model if self.method.uses_embeddings else None
-        encoder = Encoder(model or default_model(language), language.code, self.progress)
-        self.embeddings = Embeddings(self.db, encoder, self.progress)
+        chosen = options if self.method.uses_embeddings else Options()
+        model = chosen.model or default_model(language)
+        encoder = Encoder(model, language.code, self.progress, chosen.device)
+        self.embeddings = Embeddings(self.db, encoder, self.progress, collection.workers)
         # Asking a source afresh may give other pages.
         source = self.source and (self.source.identity, marker.marker_of(self.db).refreshed)
         # Labels and merges change nothing that is learnt, but a merged category has one profile.
         self.matching = taxonomy.matching.fingerprint
         searched = (__version__, collection.fingerprint, language.code, self.matching)
         profiles = digest(searched, self.active.matching.fingerprint, source, options.pages)
-        self.features = digest(profiles, taxonomy.merges) if taxonomy.merges else profiles
+        self.in_full = options.method in ("flat", "levelwise")  # they decide by the profiles alone
+        self.features = digest(profiles, taxonomy.merges, self.in_full)
         counts = self.graph.counts if self.method.uses_sequences else None
         self.counts = address_of(counts)
         self.stamp = digest(
@@ -121,41 +126,52 @@ class Learning:
         with_graph |= self.method.needs_graph
         is_learnt = slot.holds(self.stamp)
         has_features = not with_graph or taxonomies.listed(self.db)[name].features == self.features
-        embedding = self.embeddings.meanwhile(self.collection.entries)
-        with embedding if self.method.uses_embeddings else nullcontext():
-            # Searching comes first, so that a source that is down leaves everything as it was.
-            profiles = None if is_learnt and has_features else self._profiles()
-            if with_graph and self.options.keywords:
-                from graphcat.workspace.keywords import refresh_keywords
-
-                refresh_keywords(self.collection, self.options.keywords, self.graph.counts)
-            if profiles and not has_features:
-                taxonomies.note(self.db, name, features=None)
-                index = self.collection.whole.index
-                store_profiles(self.db, self.taxonomy, self.active, profiles, index, self.progress)
-                taxonomies.note(self.db, name, features=self.features)
-        if is_learnt or not profiles:
-            return None
-        with self.progress.step("Learning"):
-            tagger = self._tagger(profiles)
+        entries = self.collection.entries if self.method.uses_embeddings else ()
+        tagger = None
+        with ExitStack() as storing:
+            with meanwhile(self.embeddings.completing(entries)):
+                # Searching comes first, so that a source that is down leaves everything as it was.
+                profiles = None if is_learnt and has_features else self._profiles()
+                if with_graph:
+                    storing.enter_context(
+                        meanwhile(self._storing(None if has_features else profiles))
+                    )
+            if self.method.needs_graph:
+                storing.close()
+            if profiles and not is_learnt:
+                with self.progress.step("Learning"):
+                    tagger = self._tagger(profiles)
+                    data = tagger.model_.as_bytes(Limits())
+        if tagger:
             fitted = tagger.model_.method
             bases = fitted.bases if isinstance(fitted, NearestSequence) else []
-            note = ModelNote(
-                self.stamp, self.matching, self.counts, bases, fitted.topics_hardly_fit
-            )
-            slot.save(note, tagger.model_.as_bytes(Limits()))
+            about = self.matching, self.counts, bases, fitted.topics_hardly_fit
+            slot.save(ModelNote(self.stamp, *about), data)
         return tagger
 
+    def _storing(self, profiles: Profiles | None) -> Iterator[None]:
+        """Steps that store the keyword graph, and these profiles."""
+        if self.options.keywords:
+            yield from refreshing_keywords(
+                self.collection, self.options.keywords, self.graph.counts
+            )
+        if profiles:
+            taxonomies.note(self.db, self.taxonomy.name, features=None)
+            store_profiles(self.collection, self.taxonomy, self.active, profiles, self.in_full)
+            taxonomies.note(self.db, self.taxonomy.name, features=self.features)
+
     def _profiles(self) -> Profiles:
-        whole = self.collection.whole
-        source = self.source or whole
-        return build_profiles(self.active, source, whole.index, self.options.pages, self.progress)
+        counted = self.collection.counted
+        source = self.source or counted
+        return build_profiles(self.active, source, counted.index, self.options.pages, self.progress)
 
     def _tagger(self, profiles: Profiles) -> Tagger:
         if self.taxonomy.merges and self.options.method == "levelwise":
             self.graph.propagated = propagated_apart(self.taxonomy, self.active, profiles)
-        inputs = self.active, self.collection.whole, profiles
-        tagger = Tagger(self.active).set_params(method=self.options.method)
+        inputs = self.active, self.collection.counted, profiles
+        tagger = Tagger(self.active).set_params(
+            method=self.options.method, device=self.options.device
+        )
         with self.embeddings.phrases("names", self.taxonomy.name) as names:
             training = Training(*inputs, self.embeddings.read, names, graph=self.graph)
             return tagger.learn(training, self.embeddings.encoder)

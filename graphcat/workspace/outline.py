@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graphcat.digests import digest
-from graphcat.store import documents, lease, model_answers, tags, taxonomies
+from graphcat.store import documents, lease, model_answers, tags, tally, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 
@@ -53,9 +53,9 @@ def outline(db: Database) -> Outline:
 
 @lru_cache(1)
 def _documents(db: Database, revision: str) -> int:
-    return documents.counts(db).documents
+    return documents.count(db)
 
 
 @lru_cache(20)
 def _scored(db: Database, taxonomy: str, stamp: str, revision: str) -> int:
-    return tags.progress_of(db, taxonomy, stamp)[0]
+    return tally.progress_of(db, taxonomy, stamp)[0]

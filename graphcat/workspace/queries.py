@@ -30,6 +30,7 @@ def query(db: Database, text: str, parameters: Row, taxonomy: str | None, write:
     rows = plain(db.query(text, parameters, write=write))
     if write and read_marker(db):  # it may have changed anything that a process keeps a copy of
         db.transact(lambda tx: tx.revise("documents"))
+        db.write("forget_tallies")
     return rows
 
 

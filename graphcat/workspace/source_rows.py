@@ -24,9 +24,13 @@ class _Table:
     file: str
     heading: Heading
     key: str
+    number: int
     rows: dict[int, int] = field(default_factory=dict)  # each line's key
     ids: dict[int, str] = field(default_factory=dict)  # by row key
     repeats: Counter[str] = field(default_factory=Counter)
+
+
+Position = tuple[int, int, str | None]  # a table's number, and the rest of a Placement
 
 
 class _Noted(NamedTuple):
@@ -38,45 +42,60 @@ class SourceRows:
     def __init__(self, place: str, spool: Spool) -> None:
         self._place, self._spool = place, spool
         self._tables: dict[Heading, _Table] = {}
+        self._numbered: list[_Table] = []
         self._noted: dict[Incoming, _Noted] = {}
+        self._takers = defaultdict[str, set[_Table]](set)  # of each table's documents
+        self._again: set[str] = set()  # the tables that have brought an earlier document again
 
-    def note(self, incoming: Incoming, document: Document) -> None:
+    def note(self, document: Document) -> Position | None:
         row, layout = document.source, document.layout
         if not row or not layout or layout.adds_columns:
-            return
+            return None
         if not (table := self._tables.get(row.heading)):
             key = stored.table_key(self._place, document.file, row.heading.sheet)
-            table = self._tables[row.heading] = _Table(document.file, row.heading, key)
+            table = _Table(document.file, row.heading, key, len(self._numbered))
+            self._tables[row.heading] = table
+            self._numbered.append(table)
         if row.line not in table.rows:
             table.repeats[cells := digest(row.cells)] += 1
             table.rows[row.line] = int(digest(cells, table.repeats[cells])[:15], 16)
             if document.naming == "column":
                 table.ids[table.rows[row.line]] = row.id
-        written = Written.of(row, document).saved()
-        self._noted[incoming] = _Noted(table, Placement(table.key, table.rows[row.line], written))
+        return table.number, table.rows[row.line], Written.of(row, document).saved()
+
+    def attach(self, incoming: Incoming, position: Position) -> None:
+        table = self._numbered[position[0]]
+        self._noted[incoming] = _Noted(table, Placement(table.key, *position[1:]))
+
+    def detach(self, rows: Iterable[Incoming]) -> None:
+        """Frees the memory of rows that are placed."""
+        for row in rows:
+            self._noted.pop(row, None)
+
+    def place(self, db: Database, slots: Sequence[Slot]) -> None:
+        """Follows the writing of the documents, and writes only what differs."""
+        slots = [slot for slot in slots if slot.updates]
+        before = stored.placements(db, [slot.now.id for slot in slots if slot.stored])
+        after = {s.now.id: self._follow(s, before.get(s.now.id), self._takers) for s in slots}
+        stored.place(db, {id: now for id, now in after.items() if now != before.get(id)})
+        self._again |= {
+            p.table for id, p in before.items() if (a := after[id]) and a.table == p.table
+        }
 
     def store(
         self,
         db: Database,
-        slots: Sequence[Slot],
         unmatched: Iterable[Incoming],
         partial: Collection[str],
         roots: Sequence[str],
     ) -> None:
-        """Follows the writing of the documents, and writes only what differs.
+        """Follows `place`, with the tables and their blank rows.
 
         `partial` names what could not be read in full, and `roots` what is to be synchronised.
         """
-        known = stored.tables(db)
+        known, takers = stored.tables(db), self._takers
         if not known and not self._tables:
             return
-        slots = [slot for slot in slots if slot.updates]
-        before = stored.placements(db, [slot.now.id for slot in slots if slot.stored])
-        after, takers = {}, defaultdict[str, set[_Table]](set)
-        for slot in slots:
-            after[slot.now.id] = self._follow(slot, before.get(slot.now.id), takers)
-        stored.place(db, {id: now for id, now in after.items() if now != before.get(id)})
-
         read = {table.key: table for table in self._tables.values()}
         synced = {
             key
@@ -89,8 +108,7 @@ class SourceRows:
         old = stored.blank_rows(db, keys)
         # Without an id, an edited row cannot be told from a gone one. So such rows stay only if
         # the file brings none of its earlier documents, as a new batch under an old name does.
-        again = {p.table for id, p in before.items() if (a := after[id]) and a.table == p.table}
-        again &= read.keys()
+        again = self._again & read.keys()
         blank = {
             key: row
             for key, row in old.items()

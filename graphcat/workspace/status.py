@@ -6,7 +6,16 @@ from pathlib import PurePath
 from graphcat.evaluation.estimates import FEWEST, Estimate
 from graphcat.progress import counted
 from graphcat.records import TaxonomyRecord
-from graphcat.store import checks, documents, lease, model_answers, tags, taxonomies
+from graphcat.store import (
+    checks,
+    documents,
+    keywords,
+    lease,
+    model_answers,
+    tags,
+    tally,
+    taxonomies,
+)
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 from graphcat.store.prefixes import workspaces
@@ -37,7 +46,7 @@ def status(db: Database, *, folders: bool = True) -> Status:
     def named(path: str) -> str:
         return path if folders else PurePath(path).name or path
 
-    marker, counts, running = marker_of(db), documents.counts(db), lease.holder(db)
+    marker, total, running = marker_of(db), documents.count(db), lease.holder(db)
     unfinished = [
         f"An ingest of {named(path)} is running or was cut short. If so, run it again."
         for path in marker.ingesting
@@ -49,11 +58,11 @@ def status(db: Database, *, folders: bool = True) -> Status:
             stored.run,
             tags.corrections(db, name),
         )
-        scored, untagged = tags.progress_of(db, name, run.stamp) if run else (0, 0)
+        scored, untagged = tally.progress_of(db, name, run.stamp) if run else (0, 0)
         if found := checks.estimate(db, name):
             estimates[name] = found
         answered = len(checks.drawn(db, name) & corrections.keys())
-        waiting = counts.documents - scored
+        waiting = total - scored
         rows.append(
             TaxonomyRecord(
                 name=name,
@@ -81,5 +90,5 @@ def status(db: Database, *, folders: bool = True) -> Status:
         unfinished.append(f"'{name}': {cause}. Run `{taxonomies.classify_command(db, name)}`.")
     language = marker.language or marker.detected
     return Status(
-        counts.documents, counts.keywords, language, rows, unfinished, running, estimates, db.prefix
+        total, keywords.count(db), language, rows, unfinished, running, estimates, db.prefix
     )

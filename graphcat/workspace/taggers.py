@@ -5,13 +5,13 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from graphcat.batches import batched
-from graphcat.corrections import Correction, StoredTag
+from graphcat.corrections import Correction
 from graphcat.digests import digest
 from graphcat.documents import Document
 from graphcat.errors import InputError
@@ -27,12 +27,15 @@ from graphcat.store import keywords, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry, entries_by_id, existing
 from graphcat.store.lease import lease
+from graphcat.store.marks import last_scoring
 from graphcat.store.models import Note, Slot
 from graphcat.tagger import Tagger
 from graphcat.taxonomy import Taxonomy
-from graphcat.workspace.collection import Collection
+from graphcat.workers import HERE
+from graphcat.workspace.collection import Collection, Entries
 from graphcat.workspace.embeddings import Embeddings
 from graphcat.workspace.learning import Learning, model_slot
+from graphcat.workspace.scoring import Fetched, scored, taggings_of
 from graphcat.workspace.sources import reopen_source
 
 if TYPE_CHECKING:
@@ -97,14 +100,7 @@ class StoredTagger:
         return self.untaught
 
     def taggings(self, batch: Batch) -> list[tags.Tagging]:
-        method = self.tagger.model_.method_name
-        return [
-            (
-                d.guess,
-                [StoredTag(id, round(sure, 4), d.method(method)) for id, sure in d.tags.items()],
-            )
-            for d in self.tagger.decide(batch)
-        ]
+        return taggings_of(self.tagger.model_, self.tagger.limits, batch)
 
     def batch(
         self,
@@ -130,7 +126,7 @@ class StoredTagger:
     def batches(
         self,
         collection: Collection,
-        entries: Sequence[Entry],
+        entries: Entries,
         size: int | None = None,
         *,
         refusing: bool = True,
@@ -139,62 +135,69 @@ class StoredTagger:
 
         Unless `refusing`, the categories that people have ruled out stay possible.
         """
-        if not entries:
-            return
+        self._embed(collection, (e for e in entries if not self.tagger.model_.method.knows(e.hash)))
+        for some in batched(entries, size or self.tagger.batch_size):
+            present, fetched = self._fetch(collection, some, refusing)
+            if present:
+                yield [entry.id for entry in present], fetched.batch()
+
+    def _embed(self, collection: Collection, entries: Iterable[Entry]) -> None:
+        if encoder := self.tagger.encoder_:
+            Embeddings(self.db, encoder, self.progress, collection.workers).complete(entries)
+
+    def _fetch(
+        self, collection: Collection, entries: list[Entry], refusing: bool = True
+    ) -> tuple[list[Entry], Fetched]:
+        """Less any text that another command has changed meanwhile."""
         db, model, encoder = self.db, self.tagger.model_, self.tagger.encoder_
         unknown = [entry for entry in entries if not model.method.knows(entry.hash)]
-        embeddings = Embeddings(db, encoder, self.progress) if encoder and unknown else None
-        if embeddings:
-            embeddings.complete(unknown)
-        source, rows = collection.part(unknown, model.language)
-        row = {source.ids[number]: number for number in rows}
-        wanted = [entry.id for entry in entries]
-        refusals = tags.corrections(db, self.taxonomy.name, wanted) if refusing else {}
-        # A text that another command has changed meanwhile was not read.
-        unread = {entry.id for entry in unknown} - row.keys()
-        present = (entry for entry in entries if entry.id not in unread)
-        for some in batched(present, size or self.tagger.batch_size):
-            ids, fresh = [e.id for e in some], [at for at, e in enumerate(some) if e.id in row]
-            found = keywords.read(db, ids) if model.method.uses_sequences else ()
-            sequences = {record["id"]: record["sequence"] for record in found}
-            hashes = [some[at].hash for at in fresh]
-            batch = Batch(
-                [entry.hash for entry in some],
-                fresh,
-                source.index.select([row[ids[at]] for at in fresh]),
-                embeddings.read(hashes) if embeddings and hashes else np.empty((len(fresh), 0)),
-                [sequences.get(ids[at], []) for at in fresh],
-                [refusals.get(id, Correction()).refused(self.taxonomy) for id in ids],
-            )
-            yield ids, batch
+        read, texts = collection.texts(unknown, model.language)
+        fresh = {entry.id: entry.hash for entry in read}
+        present = [e for e in entries if e.id in fresh or model.method.knows(e.hash)]
+        ids, vectors = [entry.id for entry in present], np.empty((len(fresh), 0))
+        if encoder and fresh:
+            vectors = Embeddings(db, encoder, self.progress).read(list(fresh.values()))
+        found = keywords.read(db, fresh) if model.method.uses_sequences else ()
+        sequences = {record["id"]: record["sequence"] for record in found}
+        refusals = tags.corrections(db, self.taxonomy.name, ids) if refusing else {}
+        return present, Fetched(
+            [entry.hash for entry in present],
+            [at for at, id in enumerate(ids) if id in fresh],
+            texts,
+            vectors,
+            [sequences.get(id, []) for id in fresh],
+            [refusals[id].refused(self.taxonomy) if id in refusals else set() for id in ids],
+        )
 
     def store_tags(
         self,
         collection: Collection,
-        entries: Sequence[Entry],
+        entries: Entries,
         size: int | None = None,
         *,
         are_embedded: bool = False,
     ) -> Counter[tuple[str, str]]:
         """Counts the documents whose first tag moved, by from and to."""
         assert self.stored.run
-        if not are_embedded and (encoder := self.tagger.encoder_):
-            # A text that has come back is tagged without its vector, but a search needs that.
-            known = [entry for entry in entries if self.tagger.model_.method.knows(entry.hash)]
-            Embeddings(self.db, encoder, self.progress).complete(known)
-        moves, stamp = Counter[tuple[str, str]](), self.stored.run.stamp
-        before = {entry.id: tags.last_scoring(entry, self.taxonomy.name)[1] for entry in entries}
+        if not are_embedded:  # a text that the model knows needs no vector, but a search does
+            self._embed(collection, entries)
+        moves, stamp, name = Counter[tuple[str, str]](), self.stored.run.stamp, self.taxonomy.name
         today = cache(self.taxonomy.path_now)  # a category's new name is no move
-        before = {id: path and today(path) for id, path in before.items()}
+        # The method `sequence` may count at a source, whose replies are stored.
+        workers = HERE if self.stored.options.counts_to_tag else collection.workers
+        work = partial(scored, self.tagger.model_, self.tagger.limits)
+        batches = batched(entries, size or self.tagger.batch_size, lambda entry: entry.length)
+        fetched = map(partial(self._fetch, collection), batches)
         with self.progress.step("Tagging", len(entries)) as advance:
-            for ids, batch in self.batches(collection, entries, size):
-                taggings = dict(zip(ids, self.taggings(batch), strict=True))
-                hashes = dict(zip(ids, batch.hashes, strict=True))
-                after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, taggings)
-                moves.update(
-                    (old, new) for id, new in after.items() if (old := before[id]) and old != new
-                )
-                advance(len(ids))
+            for some, taggings in workers.map(work, fetched):
+                hashes = {entry.id: entry.hash for entry in some}
+                found = dict(zip(hashes, taggings, strict=True))
+                after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, found)
+                for entry in some:
+                    old, new = last_scoring(entry, name)[1], after.get(entry.id)
+                    if old and new and today(old) != new:
+                        moves[today(old), new] += 1
+                advance(len(some))
         return moves
 
 

@@ -12,13 +12,23 @@ from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
 from graphcat.progress import Progress
-from graphcat.store import features, keywords, model_answers, tags, taxonomies, vectors
+from graphcat.store import (
+    documents,
+    features,
+    keywords,
+    model_answers,
+    tally,
+    taxonomies,
+    vectors,
+)
 from graphcat.store.database import Database
 from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
+from graphcat.store.marks import last_scoring
 from graphcat.taxonomy import Taxonomy
+from graphcat.workers import Workers
 from graphcat.workspace.checking import measure
-from graphcat.workspace.collection import Collection
+from graphcat.workspace.collection import Collection, Entries
 from graphcat.workspace.keywords import extend_keywords, refresh_category_keywords
 from graphcat.workspace.learning import Learning, model_slot
 from graphcat.workspace.sources import storable
@@ -50,6 +60,7 @@ def classify(
     name: str | None,
     given: GivenOptions,
     progress: Progress,
+    workers: Workers,
     *,
     new: bool,
     reset: bool,
@@ -60,7 +71,7 @@ def classify(
     with lease(db, "classify", progress):
         stored = taxonomies.choose(db, name)
         name, taxonomy = stored.name, taxonomies.load(db, stored.name)
-        collection, slot = Collection(db, progress), model_slot(db, name)
+        collection, slot = Collection(db, progress, workers), model_slot(db, name)
         options = (Options() if reset else stored.options).next_run(given, new=new or as_before)
         kept, run, send = _storable(options, taxonomy), stored.run, options.send_document_words
         if not as_before:
@@ -81,17 +92,20 @@ def classify(
             if tagger:
                 taggers.keep(db, taxonomy, tagger, send)
             taggers.teach(collection, name, learning.corrections, send)
-        elif options.keywords:
-            extend_keywords(collection, send)
         assert run
-        stale, moves = stale_entries(collection, name, run), Counter[tuple[str, str]]()
+        arrivals = _arrivals(db, name, run) if new else None
+        if new and options.keywords:
+            extend_keywords(collection, send, arrivals)
+        stale = stale_entries(collection, name, run) if arrivals is None else arrivals
+        moves = Counter[tuple[str, str]]()
         if stale:
             tagging = taggers.get(db, name, send)
             moves = tagging.store_tags(collection, stale, are_embedded=not new)
         if learning or not stored.keywords:
             refresh_category_keywords(db, name, progress)
         keywords.tidy(db)
-        counts, total = tags.rolled_up(db, taxonomy), len(collection.entries)
+        tally.keep(db, taxonomy, run.stamp, total := documents.count(db))
+        counts = tally.rolled_up(db, taxonomy)
         found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))
         if options.method == "adaptive":
             vectors.build_index(db)
@@ -127,8 +141,17 @@ def run_of(model: str, taxonomy: str, answers: str, options: Options) -> taxonom
     return taxonomies.Run(stamp, taxonomy, answers)
 
 
-def stale_entries(collection: Collection, name: str, run: taxonomies.Run) -> list[Entry]:
-    return [e for e in collection.entries if tags.last_scoring(e, name)[0] != run.stamp]
+def stale_entries(collection: Collection, name: str, run: taxonomies.Run) -> Entries:
+    return collection.where(lambda entry: last_scoring(entry, name)[0] != run.stamp)
+
+
+def _arrivals(db: Database, name: str, run: taxonomies.Run) -> list[Entry] | None:
+    """The documents that wait for this run, if they can be found without listing the others."""
+    kept = tally.kept(db.read, name)
+    if not kept or kept.stamp != run.stamp:
+        return None
+    found = documents.never_scored(db, tally.LARGE)
+    return found if kept.scored + len(found) == documents.count(db) else None
 
 
 def _storable(options: Options, taxonomy: Taxonomy) -> Options:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from graphcat.store import tags, taxonomies
+from graphcat.store import tally, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 
@@ -31,7 +31,7 @@ def tree(db: Database, name: str | None) -> list[Branch]:
 @lru_cache(2)
 def _tree(db: Database, name: str, revision: str) -> list[Branch]:
     taxonomy = taxonomies.load(db, name)
-    counts, matching = tags.rolled_up(db, taxonomy), taxonomy.matching
+    counts, matching = tally.rolled_up(db, taxonomy), taxonomy.matching
     return [
         Branch(
             id,

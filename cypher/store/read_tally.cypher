@@ -1,0 +1,1 @@
+MATCH (t:Taxonomy {gc_name: $taxonomy}) RETURN t.gc_tally AS tally
