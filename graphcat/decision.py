@@ -1,8 +1,7 @@
 """From probabilities to tags: one, several, a parent, or none."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -49,12 +48,17 @@ class Decision:
 def rolled_up(chances: Mapping[str, float], taxonomy: Taxonomy) -> dict[str, float]:
     """Each category's chance, with those below it. Past a total of 1, chances overlap."""
     total = max(1.0, sum(chances.values()))
-    sums: dict[str, float] = defaultdict(float)
-    best: dict[str, float] = defaultdict(float)
+    sums: dict[str, float] = {}
+    best: dict[str, float] = {}
     for id, chance in chances.items():
+        share = chance / total
         for above in taxonomy.lineage(id):
-            sums[above] += chance / total
-            best[above] = max(best[above], chance)
+            if above in sums:
+                sums[above] += share
+                if chance > best[above]:
+                    best[above] = chance
+            else:
+                sums[above], best[above] = share, chance
     return {id: min(1.0, max(sums[id], best[id])) for id in sums}
 
 
@@ -91,11 +95,14 @@ def decide(
         confidence[other] = confidence[main] - max(named)
         guess = main = other
         reason = "It fits this branch, but none of its named categories."
-    ranked = sorted(confidence, key=lambda id: (-round(confidence[id], 6), id))
+
+    def ranked(ids: Iterable[str]) -> list[str]:
+        return sorted(ids, key=lambda id: (-round(confidence[id], 6), id))
+
     if limits.min_confidence is None:
-        kept = [main, *(id for id in ranked if chances.get(id, 0) >= FURTHER_TAG and id != guess)]
+        kept = [main, *ranked(id for id in chances if chances[id] >= FURTHER_TAG and id != guess)]
     else:
-        kept = [id for id in ranked if confidence[id] >= limits.min_confidence]
+        kept = ranked(id for id in confidence if confidence[id] >= limits.min_confidence)
         if main not in kept:
             reason = f"Its best tag has {confidence[main]:.2f}, which is under --min-confidence."
     specific = taxonomy.most_specific(kept)[: limits.top or MOST_TAGS]

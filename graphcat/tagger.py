@@ -71,7 +71,7 @@ class Tagger:
         documents = as_documents(texts)
         if all(document.is_blank for document in documents):
             raise InputError("There is no text to learn from. Give `fit` at least one.")
-        language = self._language(documents)
+        language = language_of(documents, self.language)
         taxonomy = as_taxonomy(self.taxonomy, language.code)
         taxonomy = taxonomy.without(map(taxonomy.find, options.exclude))
         labels = None if y is None else as_labels(y, len(documents), taxonomy)
@@ -88,13 +88,6 @@ class Tagger:
 
         self.learn(Training(taxonomy, collection, profiles, embed, encoder.names), encoder)
         return self._teach(documents, labels) if labels else self
-
-    def _language(self, documents: Sequence[Document]) -> languages.Language:
-        if self.language:
-            return languages.Language(languages.language_code(self.language))
-        sample = sorted(documents, key=lambda d: d.text_hash)[: languages.SAMPLE]
-        openings = (own_text(d.title, d.text[: languages.OPENING]) for d in sample)
-        return languages.detect_language(openings)
 
     def learn(self, training: Training, encoder: Encoder) -> Self:
         """`fit`, from inputs that are prepared already, as a workspace's are."""
@@ -316,3 +309,11 @@ class Tagger:
 
 def _embedded(documents: Sequence[Document], encoder: Encoder) -> np.ndarray:
     return encoder.documents([own_text(d.title, d.text) for d in documents])
+
+
+def language_of(documents: Sequence[Document], given: str | None) -> languages.Language:
+    if given:
+        return languages.Language(languages.language_code(given))
+    sample = sorted(documents, key=lambda d: d.text_hash)[: languages.SAMPLE]
+    openings = (own_text(d.title, d.text[: languages.OPENING]) for d in sample)
+    return languages.detect_language(openings)

@@ -48,7 +48,9 @@ class Index:
 
     def select(self, rows: Sequence[int]) -> "Index":
         parts = [self.tokens[self.span(row)] for row in rows]
-        used, tokens = np.unique(np.concatenate([self.tokens[:0], *parts]), return_inverse=True)
+        taken, is_used = np.concatenate([self.tokens[:0], *parts]), np.zeros(len(self.words), bool)
+        is_used[taken] = True
+        used, tokens = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[taken]
         return self._numbered(
             [self.words[word] for word in used.tolist()],
             [self.terms[term] for term in self.word_terms[used].tolist()],

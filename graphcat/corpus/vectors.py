@@ -78,3 +78,9 @@ def largest(rows: np.ndarray, keep: int) -> Sparse:
     columns = best_columns(rows, keep)
     values = np.take_along_axis(rows, columns, 1).round(5).astype(np.float32)
     return from_columns(columns, values, rows.shape[1])
+
+
+def distinct(values: np.ndarray) -> np.ndarray:
+    """As `np.unique`, whose hash table takes ten times as long as sorting many integers."""
+    ordered = np.sort(values)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]

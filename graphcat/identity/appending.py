@@ -40,7 +40,7 @@ def new_rows(stored: Stored, parts: Iterable[Sequence[Incoming]]) -> list[bool] 
                 fresh |= {} if old else {sketch.body: sketch.source}
         if any(copy.source != fresh[copy.body] for copy in stored.find("bodies", list(fresh))):
             return None
-    are_apart = len(np.unique(ids)) == len(ids) and _each_in_one_source(bodies, sources)
+    are_apart = np.diff(np.sort(ids)).all() and _each_in_one_source(bodies, sources)
     all_stay = all(stored.count(*source) == count for source, count in settled.items())
     return is_new if are_apart and all_stay else None
 

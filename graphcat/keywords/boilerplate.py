@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from graphcat.corpus.index import Index
+from graphcat.corpus.vectors import distinct
 from graphcat.text.words import BREAK, MINOR
 
 WORDS = 5  # in a run; fewer would take set phrases of the subject for boilerplate
@@ -31,13 +32,13 @@ def _runs(index: Index) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return places, starts, hashes[starts]
 
 
-def repeated_runs(distinct: Index) -> np.ndarray:
+def repeated_runs(texts: Index) -> np.ndarray:
     """Takes texts that differ from each other."""
-    places, starts, hashes = _runs(distinct)
+    places, starts, hashes = _runs(texts)
     runs, numbers = np.unique(hashes, return_inverse=True)
-    in_text = np.unique(numbers * len(distinct) + distinct.rows_at(places[starts]))
-    holders = np.bincount(in_text // len(distinct), minlength=len(runs))
-    return runs[holders >= max(FEWEST, SHARE * len(distinct))]
+    in_text = distinct(numbers * len(texts) + texts.rows_at(places[starts]))
+    holders = np.bincount(in_text // len(texts), minlength=len(runs))
+    return runs[holders >= max(FEWEST, SHARE * len(texts))]
 
 
 def is_boilerplate(index: Index, repeated: np.ndarray) -> np.ndarray:

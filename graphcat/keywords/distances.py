@@ -1,10 +1,12 @@
 """Distances between keywords, from hit counts alone."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 
+@lru_cache(100_000)
 def gap(hits: int, size: int) -> float:
     """R - r: how much smaller a keyword's circle is than the whole source's."""
     return math.sqrt(math.log10(max(size, hits)) / math.pi) - math.sqrt(math.log10(hits) / math.pi)

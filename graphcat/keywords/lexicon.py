@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from graphcat.corpus.index import Index, commonest
+from graphcat.corpus.vectors import distinct
 from graphcat.keywords import boilerplate
 from graphcat.keywords.distances import ngd
 from graphcat.keywords.focus import term_focus
@@ -109,5 +110,5 @@ def _close(hits_x: np.ndarray, hits_y: np.ndarray, hits_xy: np.ndarray, size: in
 def _phrase_hits(index: Index, at: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each occurrence, its phrase's number and how many documents hold that phrase."""
     _, phrase = np.unique(codes, return_inverse=True)
-    in_document = np.unique(phrase * len(index) + index.rows_at(at))
+    in_document = distinct(phrase * len(index) + index.rows_at(at))
     return phrase, np.bincount(in_document // len(index))[phrase]

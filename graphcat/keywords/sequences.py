@@ -12,6 +12,8 @@ DAMPING = 0.85
 LONGEST = 4
 _ROUNDING = 1e-12  # a path that only equals the direct hop still grows
 
+_Shape = tuple[frozenset[int], ...]  # each keyword's neighbours, by their numbers
+
 
 class Ranked(NamedTuple):
     pageranks: dict[str, float]
@@ -28,22 +30,42 @@ def as_graph(keywords: Iterable[str], edges: Iterable[Edge]) -> nx.Graph:
 def pageranks(graphs: Sequence[nx.Graph]) -> list[dict[str, float]]:
     """One iteration from uniform scores (section 3.1.2), for each of several networks.
 
-    One call on their union is far quicker than a call for each. There, a keyword with no edge is
-    linked to all of its own network, which is where PageRank sends its score.
+    With their keywords in the order of their degrees, most networks have one of a few shapes.
+    """
+    orders, shapes = [], []
+    for graph in graphs:
+        links = dict(graph.adjacency())
+        order = {k: at for at, k in enumerate(sorted(links, key=lambda k: len(links[k])))}
+        orders.append(order)
+        shapes.append(tuple(frozenset(map(order.__getitem__, links[k])) for k in order))
+    scores = _pageranks_of(list(dict.fromkeys(shapes)))
+    return [
+        dict(zip(o, scores[shape], strict=True)) for o, shape in zip(orders, shapes, strict=True)
+    ]
+
+
+def _pageranks_of(shapes: Sequence[_Shape]) -> dict[_Shape, list[float]]:
+    """One call on their union is far quicker than a call for each.
+
+    There, a keyword with no edge is linked to all of its own network, which is where PageRank
+    sends its score.
     """
     union: nx.DiGraph = nx.DiGraph()
     union.add_edges_from(
         ((number, keyword), (number, other))
-        for number, graph in enumerate(graphs)
-        for keyword, near in graph.adjacency()
-        for other in near or graph
+        for number, shape in enumerate(shapes)
+        for keyword, near in enumerate(shape)
+        for other in near or range(len(shape))
     )
     scores = nx.pagerank(union, DAMPING, max_iter=1, tol=math.inf, weight=None)
     # Rounding twice keeps a score that ends in 5 from depending on the size of the union.
-    return [
-        {k: round(round(scores[number, k] * len(union) / len(graph), 12), 6) for k in graph}
-        for number, graph in enumerate(graphs)
-    ]
+    return {
+        shape: [
+            round(round(scores[number, k] * len(union) / len(shape), 12), 6)
+            for k in range(len(shape))
+        ]
+        for number, shape in enumerate(shapes)
+    }
 
 
 def sequences_of(networks: Sequence[tuple[Iterable[str], Iterable[Edge]]]) -> list[Ranked]:

@@ -98,6 +98,7 @@ def java(jars: Path, home: Path) -> list[str]:
     memory = [
         f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}",
         "-Xms256m",
+        "-XX:MetaspaceSize=256m",  # or loading its classes sets off several full collections
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
         "-XX:ReservedCodeCacheSize=160m",

@@ -106,13 +106,17 @@ class Database:
         if tuple(map(int, re.findall(r"\d+", agent)[1:3])) < OLDEST_SERVER:  # "Neo4j/5.26.30"
             raise ServerError(too_old)
 
-    def change_schema(self, cypher: str) -> None:
+    def change_schema(self, *statements: str) -> None:
+        """All at once, as each change has Neo4j forget its plans."""
         with self._session() as session:
-            try:
-                session.execute_write(_create, _ours(cypher, self.prefix))
-            except exceptions.ClientError as error:  # another command may make it at the same time
-                if not (error.code or "").endswith("EquivalentSchemaRuleAlreadyExists"):
-                    raise
+            while statements:
+                try:
+                    return session.execute_write(
+                        _create, [_ours(s, self.prefix) for s in statements]
+                    )
+                except exceptions.ClientError as error:  # another command has just made one
+                    if not (error.code or "").endswith("EquivalentSchemaRuleAlreadyExists"):
+                        raise
 
     def drop_index(self, name: str, *, is_constraint: bool = False) -> None:
         with self._session() as session:
@@ -211,8 +215,9 @@ class Database:
         return f"Cannot reach Neo4j at {self.uri}. Check the address and that it runs; run again."
 
 
-def _create(transaction: neo4j.ManagedTransaction, cypher: str) -> None:
-    transaction.run(cypher).consume()
+def _create(transaction: neo4j.ManagedTransaction, statements: list[str]) -> None:
+    for cypher in statements:
+        transaction.run(cypher).consume()
 
 
 def _ours(cypher: str, prefix: str) -> str:

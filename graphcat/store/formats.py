@@ -12,7 +12,7 @@ from graphcat.documents import Document
 from graphcat.errors import ServerError
 from graphcat.options import Options
 from graphcat.progress import Progress
-from graphcat.store import documents, taxonomies
+from graphcat.store import documents, taxonomies, vectors
 from graphcat.store.database import Database, Row
 from graphcat.store.lease import lease
 from graphcat.store.marker import Marker, marker_of, note, read_marker
@@ -55,16 +55,16 @@ def _is_older(marker: Marker) -> bool:
 def _create_schema(db: Database, origin: str | None = None) -> None:
     present = {row["name"] for row in db.read("list_indexes")}
 
-    def create(cypher: str) -> None:
-        if (name := db.prefix + re.findall(r"(\w+) IF NOT EXISTS", cypher)[0]) not in present:
-            db.change_schema(cypher)
-            present.add(name)
+    def is_missing(cypher: str) -> bool:
+        name = db.prefix + re.findall(r"(\w+) IF NOT EXISTS", cypher)[0]
+        return name not in present
 
     # The marker comes first, so that `db clear` finds what an interrupted start has made.
-    create(statement("marker", "schema"))
+    marker = statement("marker", "schema")
+    db.change_schema(*filter(is_missing, [marker]))
     db.write("create_marker", format=FORMAT, origin=origin)
-    for cypher in _schema():
-        create(cypher)
+    db.change_schema(*(cypher for cypher in _schema() if cypher != marker and is_missing(cypher)))
+    vectors.build_index(db)  # made later, it would have every statement planned again
     # Nothing waits for the indexes of others, nor for the vector index, which may take long.
     for index in own_schema(db)[0]:
         if index.get("state") == "POPULATING" and index["type"] != "VECTOR":

@@ -19,7 +19,7 @@ _COMPUTED = dict.fromkeys(("embedding", "gc_embedded", "gc_keywords", "gc_scored
 
 @dataclass(frozen=True)
 class StoredDocuments:
-    db: Database | None  # none where the workspace does not exist yet
+    db: Database | None  # none where the workspace has no documents yet
 
     def find(self, by: str, values: Sequence[str]) -> Iterator[Sketch]:
         nothing: Row = {"ids": [], "bodies": [], "files": [], "folders": []}

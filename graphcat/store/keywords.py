@@ -58,10 +58,8 @@ def write_networks(
         tx.run("merge_keywords", keywords=words, mentioned=True)
         kept = set(found["kept"])
         tx.run("write_networks", rows=[_row(n) for n in current if n.id not in kept])
-        if kept:
-            distances = [(n.id, _distances(n)) for n in current if n.id in kept]
-            tx.run("write_distances", rows=distances)
-        edges = dict(tx.run("read_networks", ids=list(ids))[0]["networks"])
+        distances = [(n.id, _distances(n) if n.id in kept else {}) for n in current]
+        edges = dict(tx.run("extract_networks", rows=distances)[0]["networks"])
         ranked = rank([(list(network.weights), edges.get(network.id, [])) for network in current])
         rows = [(n.id, _mentions(n, *r)) for n, r in zip(current, ranked, strict=True)]
         tx.run("write_sequences", rows=rows)

@@ -96,17 +96,18 @@ def write_scored(
         rows = [(id, [f"{mark_prefix(name, stamp)}\t{path}"]) for id, path in first.items()]
         with tally.following(tx, name) as kept:
             (found,) = tx.run("mark_scored", taxonomy=name, prefix=mark_prefix(name), rows=rows)
-            changed = {}
+            changed, outdated = {}, []
             for id, was_scored, of_node, guesses, ranked in found["before"]:
                 (guess, now), old = standing[id], _in_order(ranked)
                 if of_node or (guesses, old) != ([guess] if guess else [], now):
                     changed[id] = standing[id]
+                    outdated += [id] * bool(of_node or guesses or old)
                 if kept:
                     kept.scored += not was_scored
                     kept.move(taxonomy, old, now)
             if kept:
                 kept.is_right = kept.stamp == stamp
-            replace_tags(tx, name, changed)
+            replace_tags(tx, name, changed, outdated)
         tx.revise("tags")
         return first
 
@@ -117,8 +118,15 @@ def _in_order(ranked: list[list[Any]]) -> list[StoredTag]:
     return [StoredTag(*tag[1:]) for tag in sorted(ranked, key=lambda tag: tag[0] or 0)]
 
 
-def replace_tags(tx: Transaction, taxonomy: str, taggings: Mapping[str, Tagging]) -> None:
-    tx.drop("tag_edges", taxonomy=taxonomy, ids=list(taggings))
+def replace_tags(
+    tx: Transaction,
+    taxonomy: str,
+    taggings: Mapping[str, Tagging],
+    outdated: Iterable[str] | None = None,
+) -> None:
+    """`outdated` are those of the documents that have edges to drop, if that is known."""
+    if outdated := list(taggings if outdated is None else outdated):
+        tx.drop("tag_edges", taxonomy=taxonomy, ids=outdated)
     rows = [
         {"id": id, "guess": g, "tags": [list(t) for t in tags]}
         for id, (g, tags) in taggings.items()

@@ -1,7 +1,7 @@
 """Which language a collection is in."""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -51,20 +51,34 @@ def _identifier() -> Any:
 
 def foreign_language(words: Sequence[str]) -> str | None:
     """The language of a text that is surely not English. Lists of names are in none."""
-    from graphcat.text.words import common_words, stop_words
+    from graphcat.text.words import stop_words
 
     lower = [word.lower() for word in words]
     in_other_script = 2 * sum(word[0] > _LATIN_END for word in lower) > len(lower)
-    has_english = sum(word in stop_words("en") for word in lower) >= len(lower) / 4
+    has_english = sum(map(stop_words("en").__contains__, lower)) >= len(lower) / 4
     if not in_other_script and (has_english or len(lower) <= _SHORTEST):
+        return None
+    said = Counter(code for word in lower for code in _languages_by_word().get(word, ()))
+    in_prose = {code for code, times in said.items() if times >= len(lower) / 5}
+    if not (in_other_script or in_prose):  # so the identifier, which is slow to load, need not be
         return None
     code, probability = load_identifier().classify(" ".join(lower))
     if in_other_script:
         likeliest = load_identifier().rank(" ".join(lower))[: 1 if probability >= _SURE else 2]
         return " or ".join(code for code, _ in likeliest)
-    own_words = common_words(code) - common_words("en")
-    is_prose = sum(word in own_words for word in lower) >= len(lower) / 5
-    return code if probability >= _SURE and is_prose else None
+    return code if probability >= _SURE and code in in_prose else None
+
+
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    """The common words of other languages than English."""
+    import stopwordsiso
+
+    found, english = defaultdict(list), stopwordsiso.stopwords("en")
+    for code in stopwordsiso.langs():
+        for word in stopwordsiso.stopwords(code) - english:
+            found[word].append(code)
+    return found
 
 
 def language_chances(text: str, candidates: Iterable[str]) -> dict[str | None, float]:

@@ -48,8 +48,8 @@ from graphcat.text.language import language_code
 from graphcat.workers import HERE
 from graphcat.workspace import queries
 from graphcat.workspace.connection import Connection
+from graphcat.workspace.head_start import HeadStart
 from graphcat.workspace.outline import Outline, outline
-from graphcat.workspace.preloading import preloading
 from graphcat.workspace.queries import Login
 from graphcat.workspace.recall import Recall
 from graphcat.workspace.status import Status, status, without_workspace
@@ -114,6 +114,7 @@ class Workspace:
         self._progress = progress or Progress()
         self._connection = Connection(home, uri, self._progress, label_prefix)
         self._recall, self._workers = Recall(), HERE
+        self._head_start: HeadStart | None = None  # during `run`
         if cluster:
             from graphcat.cluster import Cluster
 
@@ -212,25 +213,29 @@ class Workspace:
         add = partial(add, revert=revert, reset=reset)
         if not is_cypher(taxonomy):
             add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
-        with preloading():
-            # Whichever of the two is refused, neither has changed anything.
-            name = add(name=name, dry_run=True).taxonomy.name
-            ingested = self.ingest(
-                *paths,
-                nodes=nodes,
-                language=language,
-                columns=columns,
-                replace=replace,
-                edited=edited,
-                sync=sync,
-                confirm=confirm,
-                ignore=[] if is_cypher(taxonomy) else [taxonomy],
-                reset=reset,
-            )
-        _ = Collection(self._open(), self._progress).language  # it picks the taxonomy's labels
-        changes = add(name=name)
-        classify = partial(self.classify, name, stop_words=stop_words, **options)
-        done = classify(new=new, reset=reset, refresh_source=refresh_source)
+        self._head_start = HeadStart(language, options, self._progress)
+        try:
+            with self._head_start.running():
+                # Whichever of the two is refused, neither has changed anything.
+                name = add(name=name, dry_run=True).taxonomy.name
+                ingested = self.ingest(
+                    *paths,
+                    nodes=nodes,
+                    language=language,
+                    columns=columns,
+                    replace=replace,
+                    edited=edited,
+                    sync=sync,
+                    confirm=confirm,
+                    ignore=[] if is_cypher(taxonomy) else [taxonomy],
+                    reset=reset,
+                )
+                _ = Collection(self._open(), self._progress).language  # it picks the labels
+                changes = add(name=name)
+            classify = partial(self.classify, name, stop_words=stop_words, **options)
+            done = classify(new=new, reset=reset, refresh_source=refresh_source)
+        finally:
+            self._head_start = None
         if llm:
             done = self._consulting(name).improve(llm, ask_limit, done, partial(classify, new=new))
         return changes, ingested, done
@@ -484,7 +489,10 @@ class Workspace:
         code = language and language_code(language)
         asking = confirm if sync else None
         consent = Consent(replace, edited)
-        request = Request(paths, columns, consent, asking, dry_run, reset, ignore, self._workers)
+        offer = self._head_start.offer if self._head_start and self._workers is HERE else None
+        request = Request(
+            paths, columns, consent, asking, dry_run, reset, ignore, self._workers, offer
+        )
         self._workers.check()
         if nodes and paths:
             raise InputError("Give either files and folders, or --nodes.")
@@ -691,6 +699,7 @@ class Workspace:
         `as_before`, all the options that are not given stay as in the last run. `stop_words` are
         never keywords, and the workspace keeps them.
         """
+        from graphcat.workspace.collection import Collection
         from graphcat.workspace.tagging import classify
 
         Options.check(options)
@@ -699,13 +708,13 @@ class Workspace:
         if stop_words is not None and keywords.note_stop_words(db, stop_words) and new:
             self._progress.note("The stop words have changed, so this is a full run.")
             new, as_before = False, True
+        taxonomies.choose(db, taxonomy)  # a missing taxonomy is named before missing documents
+        early = self._head_start.vectors if self._head_start else {}
         return classify(
-            db,
+            Collection(db, self._progress, self._workers, early),
             self._taggers,
             taxonomy,
             options,
-            self._progress,
-            self._workers,
             new=new,
             reset=reset,
             refresh_source=refresh_source,

@@ -1,10 +1,12 @@
 """The stored documents as one run sees them: their language, and their words."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
+
+import numpy as np
 
 from graphcat.corpus.basis import basis_of
 from graphcat.corpus.index import Index
@@ -23,6 +25,8 @@ from graphcat.workers import HERE, Workers
 
 NAME = "the collection"
 _PAGE = 10_000  # entries
+
+Early = Mapping[tuple[str, str], np.ndarray]  # vectors not stored yet, by embedder and text hash
 
 
 class Entries(Protocol):
@@ -49,8 +53,10 @@ def _fingerprint(entries: Sequence[Entry]) -> str:
 
 
 class Collection:
-    def __init__(self, db: Database, progress: Progress, workers: Workers = HERE) -> None:
-        self.db, self.progress, self.workers = db, progress, workers
+    def __init__(
+        self, db: Database, progress: Progress, workers: Workers = HERE, early: Early | None = None
+    ) -> None:
+        self.db, self.progress, self.workers, self.early = db, progress, workers, early or {}
         if not documents.any_stored(db):
             raise InputError("There are no documents yet. Add some with `graphcat ingest PATH`.")
 
@@ -78,7 +84,7 @@ class Collection:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(_fingerprint(self.basis), self.scale)
+        return _fingerprint(self.basis)
 
     @cached_property
     def language(self) -> Language:

@@ -23,9 +23,11 @@ from graphcat.store.marker import marker_of
 from graphcat.store.models import Note, Slot
 from graphcat.text.language import Language
 from graphcat.workers import HERE, Workers
+from graphcat.workspace.collection import Early
 
 _AT_ONCE = 250
-_MANY = 1000  # new vectors, whose writes the vector index would slow too much
+_HELD = 10_000
+_MANY = 3000  # new vectors, whose writes the vector index would slow too much
 
 
 @dataclass
@@ -52,14 +54,22 @@ def encoder_for(db: Database, taxonomy: str | None, progress: Progress) -> Encod
 
 class Embeddings:
     def __init__(
-        self, db: Database, encoder: Encoder, progress: Progress, workers: Workers = HERE
+        self,
+        db: Database,
+        encoder: Encoder,
+        progress: Progress,
+        workers: Workers = HERE,
+        early: Early | None = None,
     ) -> None:
+        self._early = early or {}
+        self._made: dict[str, np.ndarray] = {}  # the first few, which need not be read back
         self.db, self.encoder, self.progress, self.workers = db, encoder, progress, workers
         self.identity = encoder.identity
 
     def read(self, hashes: Sequence[str]) -> np.ndarray:
         """A text that another command has changed meanwhile gets zeros; its tags are not stored."""
-        found = embeddings.read(self.db, self.identity, hashes)
+        found = {key: self._made[key] for key in hashes if key in self._made}
+        found |= embeddings.read(self.db, self.identity, [h for h in hashes if h not in found])
         blank = 0 * (next(iter(found.values())) if found else self.encoder.names([""])[0])
         return np.array([found.get(text_hash, blank) for text_hash in hashes])
 
@@ -110,6 +120,7 @@ class Embeddings:
         with self.progress.step("Embedding", len(missing)) as advance:
             for (batch, found), made in self.workers.map(encoder.by_hash, batches):
                 found |= made
+                self._made |= found if len(self._made) < _HELD else {}
                 hashes = {entry.id: entry.hash for entry in batch if entry.hash in found}
                 embeddings.write(self.db, self.identity, hashes, found)
                 advance(len(batch))
@@ -119,6 +130,9 @@ class Embeddings:
         self, batch: list[Entry]
     ) -> tuple[tuple[list[Entry], dict[str, np.ndarray]], list[Document]]:
         """The vectors that equal texts already have, and the other texts."""
-        found = embeddings.read(self.db, self.identity, [entry.hash for entry in batch])
+        keys = [(self.identity, entry.hash) for entry in batch]
+        found = {key[1]: self._early[key] for key in keys if key in self._early}
+        others = [entry.hash for entry in batch if entry.hash not in found]
+        found |= embeddings.read(self.db, self.identity, others)
         fresh = {entry.hash: entry for entry in batch if entry.hash not in found}
         return (batch, found), list(documents.read(self.db, fresh.values()))

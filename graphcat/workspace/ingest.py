@@ -56,6 +56,7 @@ class Request:
     reset: bool = False
     ignore: Sequence[str | Path] = ()
     workers: Workers = HERE
+    offer: Callable[[Document | None], None] | None = None  # see `HeadStart.offer`
 
 
 def stored_choices(db: Database | None, columns: Columns) -> Choices:
@@ -134,8 +135,10 @@ class _Ingest:
         remembered = choices.saved()
         self._read(files, choices)
         if db := None if request.dry_run else self.db or self.connection.open(create=True):
-            self.stored = StoredDocuments(db)
+            self.db = db
         with lease(db, "ingest", self.progress, INGESTING) if db else nullcontext():
+            has_documents = self.db and documents.any_stored(self.db)
+            self.stored = StoredDocuments(self.db if has_documents else None)
             done = (db and self._append(db)) or self._plan_and_apply(db)
             if db and choices.saved() != remembered:
                 marker.note(db, tables=choices.saved())
@@ -198,17 +201,21 @@ class _Ingest:
         return self._summary(plan, set()), [ids.get(row, row.sketch.id) for row in rows]
 
     def _read(self, files: Sequence[File | Problem], choices: Choices) -> None:
+        is_first = not (self.db and (documents.any_stored(self.db) or taxonomies.listed(self.db)))
+        offer = (is_first and self.request.offer) or (lambda document: None)
         with self.progress.step("Reading documents") as advance:
             for file, item in read_files(
                 files, choices, self.base, self.progress, self.request.workers
             ):
                 if not isinstance(item, Problem):
                     self.read.append(item)
+                    offer(item)
                     advance(1)
                     continue
                 self.skipped.append(item)
                 unread = file or File(Path(item.place), item.place)
                 self.doubtful.add(origin_of(unread, self.base))
+        offer(None)
 
     def _skip_unmatched(self, plan: Plan) -> None:
         for row in plan.unmatched:

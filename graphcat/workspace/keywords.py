@@ -66,9 +66,8 @@ def refreshing_keywords(
     """Steps that bring every document's network into line with the collection as it is now."""
     language, slot = collection.language.code, _slot(collection.db)
     stop_words, variant = marker_of(collection.db).stop_words, astuple(options)
-    stamp = digest(
-        collection.fingerprint, language, variant, counts and counts.identity, stop_words
-    )
+    counted = collection.fingerprint, collection.scale, counts and counts.identity
+    stamp = digest(counted, language, variant, stop_words)
     lexicon = None
     if not slot.holds(stamp):
         lexicon = replace(Lexicon.of(collection.counted, stop_words), scale=collection.scale)

@@ -17,7 +17,7 @@ from graphcat.methods.chen_lin import Base, NearestSequence
 from graphcat.methods.profiles import Profiles, build_profiles
 from graphcat.model import METHODS
 from graphcat.options import Options
-from graphcat.overlap import meanwhile
+from graphcat.overlap import finish, meanwhile
 from graphcat.progress import some
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
@@ -65,7 +65,9 @@ class Learning:
         chosen = options if self.method.uses_embeddings else Options()
         model = chosen.model or default_model(language)
         encoder = Encoder(model, language.code, self.progress, chosen.device)
-        self.embeddings = Embeddings(self.db, encoder, self.progress, collection.workers)
+        self.embeddings = Embeddings(
+            self.db, encoder, self.progress, collection.workers, collection.early
+        )
         # Asking a source afresh may give other pages.
         source = self.source and (self.source.identity, marker.marker_of(self.db).refreshed)
         # Labels and merges change nothing that is learnt, but a merged category has one profile.
@@ -73,7 +75,7 @@ class Learning:
         searched = (__version__, collection.fingerprint, language.code, self.matching)
         profiles = digest(searched, self.active.matching.fingerprint, source, options.pages)
         self.in_full = options.method in ("flat", "levelwise")  # they decide by the profiles alone
-        self.features = digest(profiles, taxonomy.merges, self.in_full)
+        self.features = digest(profiles, taxonomy.merges, self.in_full, collection.scale)
         counts = self.graph.counts if self.method.uses_sequences else None
         self.counts = address_of(counts)
         self.stamp = digest(
@@ -120,33 +122,35 @@ class Learning:
                 examples[category].append(id)
         return examples
 
-    def run(self, *, with_graph: bool = True) -> Tagger | None:
-        """Do whatever of the learning is not already stored. Returns the Tagger, if it is new."""
+    def run(self, storing: ExitStack | None) -> Tagger | None:
+        """Do whatever of the learning is not already stored. Returns the Tagger, if it is new.
+
+        The keywords and profiles are stored by the time that `storing` closes. Without it, they
+        are stored only for a method that reads them.
+        """
         name, slot = self.taxonomy.name, model_slot(self.db, self.taxonomy.name)
-        with_graph |= self.method.needs_graph
+        with_graph = storing is not None or self.method.needs_graph
         is_learnt = slot.holds(self.stamp)
         has_features = not with_graph or taxonomies.listed(self.db)[name].features == self.features
         entries = self.collection.entries if self.method.uses_embeddings else ()
-        tagger = None
-        with ExitStack() as storing:
-            with meanwhile(self.embeddings.completing(entries)):
-                # Searching comes first, so that a source that is down leaves everything as it was.
-                profiles = None if is_learnt and has_features else self._profiles()
-                if with_graph:
-                    storing.enter_context(
-                        meanwhile(self._storing(None if has_features else profiles))
-                    )
-            if self.method.needs_graph:
-                storing.close()
-            if profiles and not is_learnt:
-                with self.progress.step("Learning"):
-                    tagger = self._tagger(profiles)
-                    data = tagger.model_.as_bytes(Limits())
-        if tagger:
+        with meanwhile(self.embeddings.completing(entries)):
+            # Searching comes first, so that a source that is down leaves everything as it was.
+            profiles = None if is_learnt and has_features else self._profiles()
+            steps = self._storing(None if has_features else profiles) if with_graph else ()
+            if storing is None or self.method.needs_graph or self.graph.counts:
+                finish(steps)
+            else:
+                storing.enter_context(meanwhile(steps))
+        if is_learnt or not profiles:
+            return None
+        with self.progress.step("Learning"):
+            tagger = self._tagger(profiles)
             fitted = tagger.model_.method
             bases = fitted.bases if isinstance(fitted, NearestSequence) else []
-            about = self.matching, self.counts, bases, fitted.topics_hardly_fit
-            slot.save(ModelNote(self.stamp, *about), data)
+            note = ModelNote(
+                self.stamp, self.matching, self.counts, bases, fitted.topics_hardly_fit
+            )
+            slot.save(note, tagger.model_.as_bytes(Limits()))
         return tagger
 
     def _storing(self, profiles: Profiles | None) -> Iterator[None]:

@@ -17,9 +17,9 @@ from graphcat.records import DocumentRecord, Result, record_of
 from graphcat.store import documents, features, model_answers, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
+from graphcat.text.language import load_identifier
 from graphcat.workspace.taggers import StoredTagger, Taggers
 
-# With no word that shows it to be English, this also loads the language identifier.
 _WARMING = "Rivers carry mountain sediment toward distant coastal plains"
 
 
@@ -60,6 +60,7 @@ def suggest(tagger: StoredTagger, texts: Iterable[Document]) -> list[DocumentRec
 
 
 def warm(db: Database, taggers: Taggers) -> None:
+    load_identifier()
     for name, stored in taxonomies.listed(db).items():
         if "classifier" in stored.models:  # else it would have to be learnt, which may take long
             with suppress(InputError):  # whoever asks for it is told why it cannot be used

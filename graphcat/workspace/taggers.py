@@ -285,7 +285,7 @@ class Taggers:
         with lease(db, "classify", self._progress):
             collection = Collection(db, self._progress)
             learning = Learning(collection, taxonomy, options)
-            learning.run(with_graph=False)
+            learning.run(None)
             self.teach(collection, stored.name, learning.corrections, send)
         return self.get(db, stored.name, send)
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from graphcat.embedding.models import model_name
 from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
+from graphcat.overlap import meanwhile
 from graphcat.progress import Progress
 from graphcat.store import (
     documents,
@@ -26,7 +28,6 @@ from graphcat.store.documents import Entry
 from graphcat.store.lease import lease
 from graphcat.store.marks import last_scoring
 from graphcat.taxonomy import Taxonomy
-from graphcat.workers import Workers
 from graphcat.workspace.checking import measure
 from graphcat.workspace.collection import Collection, Entries
 from graphcat.workspace.keywords import extend_keywords, refresh_category_keywords
@@ -55,12 +56,10 @@ class Classified:
 
 
 def classify(
-    db: Database,
+    collection: Collection,
     taggers: Taggers,
     name: str | None,
     given: GivenOptions,
-    progress: Progress,
-    workers: Workers,
     *,
     new: bool,
     reset: bool,
@@ -68,10 +67,11 @@ def classify(
     as_before: bool = False,
 ) -> Classified:
     """`given` holds the options that the user stated now."""
-    with lease(db, "classify", progress):
+    db, progress = collection.db, collection.progress
+    with lease(db, "classify", progress), ExitStack() as storing:
         stored = taxonomies.choose(db, name)
         name, taxonomy = stored.name, taxonomies.load(db, stored.name)
-        collection, slot = Collection(db, progress, workers), model_slot(db, name)
+        slot = model_slot(db, name)
         options = (Options() if reset else stored.options).next_run(given, new=new or as_before)
         kept, run, send = _storable(options, taxonomy), stored.run, options.send_document_words
         if not as_before:
@@ -85,7 +85,7 @@ def classify(
         learning = None if new else Learning(collection, taxonomy, options, refresh_source)
         taxonomies.note(db, name, classifying=True)
         if learning:
-            tagger = learning.run()
+            tagger = learning.run(storing)
             answers = model_answers.fingerprint(db, name, learning.corrections)
             run = run_of(learning.stamp, taxonomy.fingerprint, answers, options)
             taxonomies.remember(db, name, kept, run)
@@ -100,7 +100,10 @@ def classify(
         moves = Counter[tuple[str, str]]()
         if stale:
             tagging = taggers.get(db, name, send)
+            if (encoder := tagging.tagger.encoder_) and not new:
+                storing.enter_context(meanwhile(encoder.loading()))  # for the categories' keywords
             moves = tagging.store_tags(collection, stale, are_embedded=not new)
+        storing.close()
         if learning or not stored.keywords:
             refresh_category_keywords(db, name, progress)
         keywords.tidy(db)
