@@ -73,6 +73,30 @@ services:
     depends_on:
       neo4j:
         condition: service_healthy
+  # Whoever reaches a scheduler or a worker can run code there, so no port of theirs is published.
+  scheduler:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    profiles: [cluster]
+    entrypoint: dask scheduler --no-dashboard
+    user: nobody
+    init: true
+  worker:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    profiles: [cluster]
+    entrypoint: dask worker tcp://scheduler:8786 --nthreads 1 --no-dashboard
+    user: nobody
+    init: true
+    restart: unless-stopped
+    environment:
+      GRAPHCAT_CACHE: /tmp/cache
+    deploy:
+      replicas: ${GRAPHCAT_WORKERS:-2}
+    depends_on:
+      - scheduler
 volumes:
   graph:
   cache:

@@ -39,3 +39,9 @@ def test_files_belong_to_the_folders_owner(folder):
 def test_every_port_is_published_only_on_loopback():
     ports = [port for service in SERVICES.values() for port in service.get("ports", ())]
     assert len(ports) == 3 and all(port.startswith("127.0.0.1:") for port in ports)
+
+
+def test_the_cluster_publishes_no_port_and_shares_no_folder():
+    for name in ("scheduler", "worker"):
+        assert not {"ports", "volumes", "network_mode"} & SERVICES[name].keys()
+        assert "--no-dashboard" in SERVICES[name]["entrypoint"]

@@ -27,7 +27,7 @@ print("loaded", flush=True)
 main()
 """
 HALF_TAGGED = """
-MATCH (d:Document)
+MATCH (d:Document) WHERE NOT EXISTS { (d)-[:ABOUT]->() }
 WITH d, COUNT { (d)-[:GUESS]->() } AS guesses, [(d)-[t:TAGGED]->() | t.rank] AS ranks
 WHERE guesses <> size(coalesce(d.gc_scored, [])) OR any(rank IN ranks WHERE rank > size(ranks))
    OR (size(ranks) = 0 AND any(mark IN d.gc_scored WHERE NOT mark ENDS WITH '(untagged)'))
@@ -48,11 +48,11 @@ def start(*words):
 
 
 @pytest.mark.parametrize(
-    ("least", "of_the_server"),
-    [(6, (5,)), pytest.param(20, (8, 17), marks=pytest.mark.slow)],
-    ids=["six", "twenty"],
+    ("least", "of_the_server", "flags"),
+    [(6, (5,), []), pytest.param(20, (8, 17), ["--cluster", "local"], marks=pytest.mark.slow)],
+    ids=["six", "twenty, with workers"],
 )
-def test_kills_then_the_graph_of_an_undisturbed_run(folder, least, of_the_server):
+def test_kills_then_the_graph_of_an_undisturbed_run(folder, least, of_the_server, flags):
     chance = random.Random(0)
     with own_server(folder / ".graphcat") as server, Workspace() as ws:
 
@@ -60,19 +60,29 @@ def test_kills_then_the_graph_of_an_undisturbed_run(folder, least, of_the_server
             ws.query("MATCH (n) WHERE NOT n:Graphcat DETACH DELETE n", write=True)
             ws.add_taxonomy("examples/topics.txt")
 
+        def answer():
+            ws.correct_many(["a1", "a2", "a3"], "Space")
+
+        def finish(words):
+            ws.classify() if words == ["classify"] else (ws.ingest(words[1]), answer())
+
         ws.run("examples/topics.txt", "examples/articles.csv")
-        expected, seconds, kills = graph_of(ws), [], 0
+        answer()
+        ws.classify()
+        expected, answers, seconds, kills = graph_of(ws), ws.corrections(), [], 0
         reset()
         for words in COMMANDS:
-            process, began = start(*words), time.monotonic()
+            process, began = start(*words, *flags), time.monotonic()
             process.communicate()
             seconds.append(time.monotonic() - began)
+            finish(words)
+        assert graph_of(ws) == expected
         while kills < least:
             reset()
             for words, usual in zip(COMMANDS, seconds, strict=True):
                 for _ in range(3):
-                    process = start(*words)
-                    time.sleep(chance.uniform(0.1, 0.7) * usual)
+                    process = start(*words, *flags)
+                    time.sleep(chance.uniform(0.1, 0.9 if flags else 0.7) * usual)
                     if process.poll() is not None:
                         break
                     kills += 1
@@ -82,10 +92,11 @@ def test_kills_then_the_graph_of_an_undisturbed_run(folder, least, of_the_server
                     assert ws.query(HALF_TAGGED) == []
                     if words == ["classify"]:
                         assert status.documents == 100  # as the ingest reported
+                        assert ws.corrections() == answers
                         assert status.unfinished or not status.taxonomies[0]["unscored"]
                     elif 0 < status.documents < 100:
                         assert "ingest" in status.unfinished[0]
-                ws.classify() if words == ["classify"] else ws.ingest(words[1])
+                finish(words)
             assert graph_of(ws) == expected and ws.status().unfinished == []
 
 

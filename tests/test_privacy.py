@@ -1,4 +1,4 @@
-"""With warm caches nothing leaves the machine in `run` or `serve`, from Python, C or Java."""
+"""With warm caches nothing leaves the machine in `run`, a local cluster or `serve`."""
 
 import os
 import re
@@ -19,7 +19,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="strace exists o
 
 # strace ends only when the server has, so that is stopped whatever happens.
 SCRIPT = """
-"$0" -m graphcat run "$1/topics.txt" "$1/articles.csv" && "$0" -c "$2"; code=$?
+"$0" -m graphcat run "$1/topics.txt" "$1/articles.csv" &&
+"$0" -m graphcat run "$1/topics.txt" bees.txt --cluster local && "$0" -c "$2"; code=$?
 "$0" -m graphcat db stop; exit $code
 """
 # The client uses a bare socket, as HTTP libraries look up even an address.
@@ -45,6 +46,7 @@ def traced(tmp_path_factory):
     fetch_jars(Progress())
     locate(ENGLISH_MODEL, Progress())
     folder, home = tmp_path_factory.mktemp("traced"), tmp_path_factory.mktemp("home")
+    (folder / "bees.txt").write_text("Bees make honey.")
     # A bare environment, as variables such as CI turn some telemetry off.
     environment = {
         "PATH": os.environ["PATH"],

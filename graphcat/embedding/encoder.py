@@ -86,6 +86,10 @@ class Encoder:
 
     def _loaded(self) -> Embedder:
         assert self.name
+        if self.device != "cpu":
+            from graphcat.embedding.gpu_model import find_gpu
+
+            find_gpu()  # before its larger model is fetched
         files = locate(self.name, self._progress, self.device)
         # One thread more than cores fills the waits for the interpreter's lock.
         return load_model(self.name, files, self.device, usable_cores() + 1)

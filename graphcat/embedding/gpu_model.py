@@ -17,7 +17,7 @@ _AT_ONCE = 64  # texts of nearly the same length
 _RUNNING = threading.Lock()  # a process has one queue to the GPU
 
 
-def _gpu() -> Any:
+def find_gpu() -> Any:
     if not has_extra("gpu"):
         raise InputError(f"--device gpu {needs_extra('gpu')}")
     import onnxruntime_ep_webgpu as provider
@@ -39,7 +39,7 @@ class GpuModel(OnnxModel):
     """Runs the model in full precision, in batches."""
 
     def __init__(self, model: str, files: ModelFiles) -> None:
-        self._gpu = _gpu()
+        self._gpu = find_gpu()
         super().__init__(model, files, threads=1)
 
     def _open(self, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
