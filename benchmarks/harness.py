@@ -10,6 +10,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+
+from graphcat import Progress
+from graphcat.embedding.models import ENGLISH_MODEL, locate
+
 
 def arguments(description, *parts):
     parser = argparse.ArgumentParser(description=description)
@@ -26,13 +31,25 @@ def timed(command, **options):
     return time.perf_counter() - started, done
 
 
+def seconds_of(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def plain_script(documents):
+    """The seconds that `plain.py` takes for a file of JSON Lines."""
+    files, script = locate(ENGLISH_MODEL, Progress()), Path(__file__).with_name("plain.py")
+    return timed([sys.executable, script, files.network, files.tokenizer, documents])[0]
+
+
 class Scratch:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, python=sys.executable):
+        self.folder, self.python = folder, python
         self.home = folder / ".graphcat"
 
     def command(self, *words):
-        return [sys.executable, "-m", "graphcat", *words, "--home", self.home]
+        return [self.python, "-m", "graphcat", *words, "--home", self.home]
 
     def __call__(self, *words):
         """Run a command, and return the seconds that it took."""
@@ -43,16 +60,19 @@ class Scratch:
         self(*words, "--format", "jsonl")
         return [json.loads(line) for line in self.last.stdout.split("\n") if line]
 
+    def server(self):
+        return psutil.Process(json.loads((self.home / "neo4j" / "server.json").read_text())["pid"])
+
     def evaluate(self, gold):
         return self.rows("evaluate", gold)[0]
 
 
 @contextmanager
-def workspace():
+def workspace(python=sys.executable):
     """An empty workspace whose server has been started."""
     os.environ.pop("GRAPHCAT_URI", None)
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Scratch(Path(folder))
+        scratch = Scratch(Path(folder), python)
         scratch("db", "start")
         try:
             yield scratch

@@ -1,27 +1,29 @@
-"""Time, memory and disk at 100,000 documents, and with thousands of categories."""
+"""Time, memory and disk up to a million documents, and with thousands of categories."""
 
-import json
-import random
 import threading
-import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 
+import piles
 import psutil
-import sets
-from harness import arguments, table, workspace
+from harness import arguments, seconds_of, table, workspace
 
 from graphcat import Workspace
 from graphcat.store.statements import ready_queries
 
-
-def server(graphcat):
-    return psutil.Process(json.loads((graphcat.home / "neo4j" / "server.json").read_text())["pid"])
+PARTS = {
+    "short-100000": ("short", 100_000),
+    "short-1000000": ("short", 1_000_000),
+    "articles-100000": ("articles", 100_000),
+    "categories": ("articles", 5000),
+}
 
 
 @contextmanager
 def peak_memory(graphcat):
     """The most that graphcat, Neo4j and its supervisor held together, sampled twice a second."""
-    java, done, peak = server(graphcat), threading.Event(), [0]
+    java, done, peak = graphcat.server(), threading.Event(), [0]
 
     def watch():
         while not done.wait(0.5):
@@ -34,66 +36,67 @@ def peak_memory(graphcat):
     done.set()
 
 
-def measured_run(graphcat, taxonomy, articles):
-    file = sets.write_lines(graphcat.folder / "articles.jsonl", articles)
+def measured_run(graphcat, title, pile, size):
+    file = pile.write(graphcat.folder, 0, size)
     with peak_memory(graphcat) as peak:
-        seconds = graphcat("run", taxonomy, file)
-    disk = sum(path.stat().st_size for path in graphcat.home.rglob("*") if path.is_file())
-    row = [
-        f"{len(articles):,}",
-        taxonomy.name,
-        round(seconds),
-        f"{peak[0] / 1e9:.2f}",
-        f"{disk / 1e9:.2f}",
-    ]
-    table("Run", ["Documents", "Taxonomy", "Seconds", "Peak memory, GB", "Disk, GB"], [row])
+        seconds = graphcat("run", pile.taxonomy, file)
+    disk = 0
+    for path in graphcat.home.rglob("*"):
+        with suppress(FileNotFoundError):  # the vector index is being built
+            disk += path.stat().st_size
+    row = [round(seconds), f"{peak[0] / 1e9:.2f}", f"{disk / 1e9:.2f}"]
+    table(title, ["Seconds", "Peak memory, GB", "Disk, GB"], [row])
 
 
-def warm(graphcat, taxonomy, more):
-    file = sets.write_lines(graphcat.folder / "more.jsonl", more)
-    yield "`run --new` with 100 more", graphcat("run", "--new", taxonomy, file)
+def afterwards(graphcat, pile, size):
+    """All of these share the cores with Neo4j's building of the vector index."""
+    for start in (size, size + 100):
+        file = pile.write(graphcat.folder, start, start + 100, f"from-{start}")
+        yield "`run --new` with 100 more", graphcat("run", "--new", pile.taxonomy, file)
+        yield "`status`", graphcat("status")
+    yield "`suggest --text`", graphcat("suggest", "--text", "The river floods in spring.")
+
+
+def queries(graphcat, pile, size):
     tops = [row["path"] for row in graphcat.rows("query", "counts") if " > " not in row["path"]]
-    values = {
-        "category": tops[0],
-        "other": tops[1],
-        "id": more[0]["id"],
-        "text": "river",
-        "keyword": "river",
-    }
+    values = {"category": tops[0], "other": tops[1], "id": pile.records[0]["id"]}
+    values |= {"text": "river", "keyword": "river"}
     with Workspace(graphcat.home) as api:
         for name, query in ready_queries().items():
-            given = {key: value for key, value in values.items() if key in query.parameters}
-            api.query(name, given)
-            started = time.perf_counter()
-            api.query(name, given)
-            yield f"Query `{name}`, second call", time.perf_counter() - started
-    yield "`status`", graphcat("status")
-    yield "`suggest --text`", graphcat("suggest", "--text", "The river floods in spring.")
-    yield "`report`", graphcat("report")
-    for name in ("tagged.csv", "tagged.xlsx", "tagged.parquet"):
-        yield f"`export --original -o {name}`", graphcat("export", "--original", "-o", name)
-    graphcat("query", "--write", "MATCH (d:Document) SET d.seen = true")  # work to recover
-    java = server(graphcat)
+            ask = partial(api.query, name, {k: values[k] for k in values if k in query.parameters})
+            ask()
+            yield f"Query `{name}`, second call", seconds_of(ask)
+
+
+def recovery(graphcat, pile, size):
+    graphcat("query", "--write", "MATCH (d:Document) WITH d LIMIT 100000 SET d.seen = true")
+    java = graphcat.server()
     java.kill()
     psutil.wait_procs([java], 10)
     yield "`status` after Neo4j is killed", graphcat("status")
 
 
+MORE = {"queries": queries, "recovery": recovery}
+
+
 def main():
-    given = arguments(__doc__, "10000", "100000", "categories").parse_args()
-    taxonomies = given.data.parent / "taxonomies"
-    iab = taxonomies / "iab-content-3.1.tsv"
-    articles = [a for f in sorted((given.data / "wikipedia").iterdir()) for a in sets.read_lines(f)]
-    random.Random(0).shuffle(articles)
+    parser = arguments(__doc__, *PARTS)
+    parser.add_argument("--released", metavar="PYTHON", help="a Python that has graphcat 0.1.0")
+    parser.add_argument("--then", nargs="*", choices=MORE, default=[])
+    given = parser.parse_args()
     for part in given.only:
+        kind, size = PARTS[part]
+        pile = piles.pile(given.data, kind)
+        if part == "categories":
+            pile = replace(pile, taxonomy=pile.taxonomy.with_name("google-products.txt"))
+        if given.released and part == "articles-100000":
+            with workspace(given.released) as graphcat:
+                measured_run(graphcat, f"{part}, version 0.1.0", pile, size)
         with workspace() as graphcat:
-            if part == "categories":
-                measured_run(graphcat, taxonomies / "google-products.txt", articles[:5000])
-                times = [("`report`", graphcat("report"))]
-            else:
-                measured_run(graphcat, iab, articles[: int(part)])
-                times = list(warm(graphcat, iab, articles[-100:]))
-            table("Then", ["Job", "Seconds"], [(job, f"{seconds:.2f}") for job, seconds in times])
+            measured_run(graphcat, part, pile, size)
+            for jobs in (afterwards, *(MORE[name] for name in given.then)):
+                rows = [(job, f"{seconds:.2f}") for job, seconds in jobs(graphcat, pile, size)]
+                table("Then", ["Job", "Seconds"], rows)
 
 
 if __name__ == "__main__":

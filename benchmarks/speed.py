@@ -2,16 +2,16 @@
 
 import random
 import sys
-import time
-from contextlib import contextmanager
+from functools import partial
 from statistics import median
 from textwrap import wrap
 
+import piles
 import sets
 from fpdf import FPDF
-from harness import arguments, table, timed, workspace
+from harness import arguments, plain_script, seconds_of, table, timed, workspace
 
-from graphcat import Progress, Workspace
+from graphcat import Workspace
 
 SENTENCE_TRANSFORMERS = """
 import gzip, json, sys, time
@@ -27,47 +27,88 @@ import pathlib, sys, pypdfium2
 for path in pathlib.Path(sys.argv[1]).iterdir():
     [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
 """
+BERTOPIC = """
+import json, sys, time
+from bertopic import BERTopic
+texts = [json.loads(line)["text"] for line in open(sys.argv[1])]
+names = open(sys.argv[2]).read().splitlines()
+for _ in range(2):  # the first fit also compiles UMAP
+    started = time.perf_counter()
+    model = "sentence-transformers/all-MiniLM-L6-v2"
+    BERTopic(embedding_model=model, zeroshot_topic_list=names, zeroshot_min_similarity=0).fit(texts)
+    print(time.perf_counter() - started)
+"""
+TAGGER = """
+import json, sys, time
+from graphcat import Tagger
+texts = [json.loads(line)["text"] for line in open(sys.argv[1])]
+for _ in range(2):
+    started = time.perf_counter()
+    Tagger(sys.argv[2]).fit(texts).tag(texts)
+    print(time.perf_counter() - started)
+"""
+SIZE, REPEATS = 2000, 5
 
 
-class Stopwatch(Progress):
-    def __init__(self):
-        self.seconds = {}
-
-    @contextmanager
-    def step(self, label, total=None):
-        started = time.perf_counter()
-        yield lambda done: None
-        self.seconds[label] = time.perf_counter() - started
-
-
-def quick(graphcat, *words):
-    return median(graphcat(*words) for _ in range(5))
-
-
-def papers(taxonomy, documents):
+def everyday(data):
+    """Each repeat does new work: another document, answer or threshold."""
+    pile = piles.pile(data, "abstracts")
+    paths, records = pile.taxonomy.read_text("utf-8").splitlines(), pile.records
     with workspace() as graphcat:
-        graphcat("taxonomy", "add", taxonomy)
-        flat = graphcat("ingest", documents) + graphcat(
-            "classify", "--method", "flat", "--no-keywords"
-        )
-        yield "`ingest` and `classify --method flat --no-keywords`", flat
-        steps = Stopwatch()
-        with Workspace(graphcat.home, progress=steps) as api:
-            started = time.perf_counter()
-            api.keywords()
-            seconds = time.perf_counter() - started
-        yield "Keyword graph on its own", seconds
-        # Every method reads and counts the words, with or without keywords.
-        yield "Of that, the keyword step with its writes", seconds - steps.seconds["Counting words"]
+        file = pile.write(graphcat.folder, 0, SIZE)
+        before, first = plain_script(file), graphcat("run", pile.taxonomy, file)
+        plain = (before + plain_script(file)) / 2
+
+        def one_more(n):
+            return graphcat("run", pile.taxonomy, pile.write(graphcat.folder, 0, SIZE + n + 1))
+
+        jobs = {
+            "A full `run` with one more document": one_more,
+            "`run` with nothing changed": lambda n: graphcat("run", pile.taxonomy, file),
+            "`correct`, then `classify`": lambda n: (
+                graphcat("correct", records[n]["id"], paths[n + 2]) + graphcat("classify")
+            ),
+            "`classify` with another `--min-confidence`": lambda n: graphcat(
+                "classify", "--min-confidence", 0.3 + n / 10
+            ),
+            "`export`": lambda n: graphcat("export"),
+            "`explain`": lambda n: graphcat("explain", records[n]["id"]),
+        }
+        times = {job: list(map(work, range(REPEATS))) for job, work in jobs.items()}
+        with Workspace(graphcat.home) as api:
+            api.warm()
+            for name, key in (("a title", "title"), ("an abstract", "text")):
+                times[f"A warm `Workspace.suggest`, for {name}"] = [
+                    seconds_of(partial(api.suggest, text=record[key])) for record in records[-200:]
+                ]
+    times = {"Peer: the plain script": [plain], "The whole `run`": [first]} | times
+    rows = [
+        [job, *(f"{x:.3g}" for x in (found[0], median(found), median(found) / plain))]
+        for job, found in times.items()
+    ]
+    table("2,000 abstracts", ["Job", "First, s", "Median, s", "Share of the peer's"], rows)
+    return []
 
 
-def default_run(taxonomy, documents, peer):
+def short(data, peer):
+    taxonomy = data / "banking77" / "taxonomy.txt"
     with workspace() as graphcat:
-        yield "`run`", graphcat("run", taxonomy, documents)
-        yield "`run` again", graphcat("run", taxonomy, documents)
-        yield "`suggest --text`", quick(graphcat, "suggest", "--text", "The shuttle is in orbit.")
-        yield "`status`", quick(graphcat, "status")
-        yield "`--help`", quick(graphcat, "--help")
+        file = sets.write_lines(graphcat.folder / "a.jsonl", sets.documents(data, "banking77"))
+        yield "`run` on 2,000 short questions", graphcat("run", taxonomy, file)
+        programs = {"`Tagger`, to fit and tag them": (sys.executable, TAGGER)}
+        programs |= {"Peer: BERTopic's zero-shot mode": (peer, BERTOPIC)} if peer else {}
+        for name, (python, script) in programs.items():
+            whole, done = timed([python, "-c", script, file, taxonomy])
+            first, second = map(float, done.stdout.split()[-2:])
+            yield f"{name}, as a program of its own", whole - second
+            yield f"{name}, after the imports", first
+            yield f"{name}, a second time", second
+
+
+def posts(data, peer):
+    taxonomy, documents = (data / "newsgroups" / n for n in ("taxonomy.txt", "documents.jsonl.gz"))
+    with workspace() as graphcat:
+        yield "`run` on 5,000 posts", graphcat("run", taxonomy, documents)
     if peer:
         seconds = float(timed([peer, "-c", SENTENCE_TRANSFORMERS, documents])[1].stdout)
         yield "Peer: sentence-transformers' `encode` of the same texts", seconds
@@ -98,29 +139,22 @@ def pdfs(data, taxonomy):
             f"`run` on 300 twenty-page PDFs, against `{taxonomy.name}`",
             graphcat("run", taxonomy, folder),
         )
-        print(
-            "Its progress:",
-            *[line for line in graphcat.last.stderr.split("\n") if "remaining" in line][:3],
-            sep="\n  ",
-        )
         yield "Peer: PDFium extracting their text", timed([sys.executable, "-c", PDFIUM, folder])[0]
 
 
 def main():
-    parser = arguments(__doc__, "papers", "run", "pdfs")
-    parser.add_argument(
-        "--peer", metavar="PYTHON", help="an interpreter with sentence-transformers"
-    )
+    parser = arguments(__doc__, "everyday", "short", "posts", "pdfs")
+    parser.add_argument("--peer", metavar="PYTHON", help="a Python that has bertopic")
     given = parser.parse_args()
-    folder = given.data / "newsgroups"
-    files = folder / "taxonomy.txt", folder / "documents.jsonl.gz"
     parts = {
-        "papers": papers(*files),
-        "run": default_run(*files, given.peer),
-        "pdfs": pdfs(given.data, given.data.parent / "taxonomies" / "iab-content-3.1.tsv"),
+        "everyday": partial(everyday, given.data),
+        "short": partial(short, given.data, given.peer),
+        "posts": partial(posts, given.data, given.peer),
+        "pdfs": partial(pdfs, given.data, given.data.parent / "taxonomies" / "iab-content-3.1.tsv"),
     }
-    rows = [(job, f"{seconds:.2f}") for part in given.only for job, seconds in parts[part]]
-    table("Speed", ["Job", "Seconds"], rows)
+    for part in given.only:
+        if rows := [(job, f"{seconds:.1f}") for job, seconds in parts[part]()]:
+            table(part, ["Job", "Seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from graphcat import Progress, Tagger
+from graphcat.embedding.encoder import Encoder
 from graphcat.embedding.models import default_model, model_identity
-from graphcat.embedding.onnx_model import OnnxModel
 from graphcat.text.language import OPENING, SAMPLE, detect_language
 
 
@@ -18,7 +18,7 @@ class Remembering:
     """An Embedder that keeps a model's vectors in the temporary folder."""
 
     def __init__(self, name):
-        self.model = OnnxModel(name, Progress())
+        self.model = Encoder(name, "en", Progress()).load()
         key = hashlib.sha256(model_identity(name).encode()).hexdigest()[:20]
         self.file = sqlite3.connect(Path(tempfile.gettempdir(), f"graphcat-{key}.db"), timeout=600)
         self.file.execute("CREATE TABLE IF NOT EXISTS vectors (key PRIMARY KEY, vector)")

@@ -147,9 +147,11 @@ class Cluster(Workers):
 
 def _local_cluster(stack: ExitStack) -> Any:
     """Whoever can reach a scheduler can run code on it, so even this one asks for a certificate."""
+    import dask
     from distributed import LocalCluster
 
     folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    stack.enter_context(dask.config.set({"temporary-directory": folder}))
     cluster = LocalCluster(
         n_workers=usable_cores(),
         threads_per_worker=1,

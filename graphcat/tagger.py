@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -28,9 +28,11 @@ from graphcat.options import Options
 from graphcat.progress import Progress
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
-from graphcat.taxonomy.reading import TaxonomyLike, as_taxonomy
 from graphcat.text import language as languages
 from graphcat.text.cleaning import own_text
+
+if TYPE_CHECKING:
+    from graphcat.taxonomy.reading import TaxonomyLike
 
 _CELLS = 3_000_000  # documents times categories in one batch
 _TEACHING = threading.Lock()  # not one for each Tagger, which could then not be copied
@@ -47,7 +49,7 @@ class Tagger:
 
     def __init__(
         self,
-        taxonomy: TaxonomyLike,
+        taxonomy: "TaxonomyLike",
         *,
         method: Literal["adaptive", "flat"] = "adaptive",
         model: str | os.PathLike[str] | Embedder | None = None,
@@ -67,6 +69,8 @@ class Tagger:
 
     def fit(self, texts: Iterable[Text], y: Iterable[Label] | None = None) -> Self:
         """Learn from unlabelled texts. Any labels in `y` are then taught."""
+        from graphcat.taxonomy.reading import as_taxonomy
+
         options, progress = self._options(), self.progress or Progress()
         documents = as_documents(texts)
         if all(document.is_blank for document in documents):

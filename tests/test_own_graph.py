@@ -161,9 +161,9 @@ def test_every_label_and_type_in_a_statement_takes_the_prefix():
     for file in (ROOT / "cypher").glob("*/*.cypher"):
         if file.parent.name not in ("copy", "format_1"):
             cypher = names.prefixed(re.sub("//.*", "", file.read_text("utf-8")), "p_")
-            assert not re.findall(r"[:|'][A-Z]\w+|INDEX (?!SEEK|p_)|CONSTRAINT (?!p_)", cypher), (
-                file
-            )
+            assert not re.findall(
+                r"[:|'][A-Z]\w+|(?<!USING )INDEX (?!p_)|CONSTRAINT (?!p_)", cypher
+            ), file
 
 
 @pytest.fixture

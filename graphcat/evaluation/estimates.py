@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from graphcat.corrections import Correction
 from graphcat.progress import counted
 from graphcat.taxonomy import Taxonomy
 
@@ -111,3 +112,11 @@ def is_right(
     if not labels:
         return not tags
     return bool(guess and taxonomy.lineage(guess).intersection(labels))
+
+
+def known_labels(
+    sample: Sequence[Checked], corrections: Mapping[str, Correction], taxonomy: Taxonomy
+) -> dict[str, Sequence[str]]:
+    """The labels of the documents whose tags need no estimate."""
+    whole = {id: c.about for id, c in corrections.items() if c.is_whole(taxonomy)}
+    return {checked.id: checked.labels for checked in sample} | whole

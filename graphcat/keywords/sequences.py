@@ -40,7 +40,8 @@ def pageranks(graphs: Sequence[nx.Graph]) -> list[dict[str, float]]:
         shapes.append(tuple(frozenset(map(order.__getitem__, links[k])) for k in order))
     scores = _pageranks_of(list(dict.fromkeys(shapes)))
     return [
-        dict(zip(o, scores[shape], strict=True)) for o, shape in zip(orders, shapes, strict=True)
+        {keyword: scores[shape][order[keyword]] for keyword in graph}
+        for graph, order, shape in zip(graphs, orders, shapes, strict=True)
     ]
 
 

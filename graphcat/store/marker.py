@@ -1,9 +1,9 @@
 """The Graphcat node, which holds what belongs to the whole workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 
-from graphcat.store.database import Database
+from graphcat.store.database import Database, Row
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,12 @@ def read_marker(db: Database) -> Marker | None:
 
 def marker_of(db: Database | None) -> Marker:
     return (db and read_marker(db)) or Marker(0)
+
+
+def revisions(run: Callable[..., list[Row]], *parts: str) -> list[str | None]:
+    """`run` is a database's `read`, or a transaction's `run`."""
+    found = run("marker")[0]["marker"]
+    return [found.get(f"gc_{part}") for part in parts]
 
 
 def note(db: Database, **changes: str | int | list[str] | None) -> None:

@@ -13,6 +13,7 @@ from graphcat.errors import InputError
 from graphcat.records import Result
 from graphcat.store import documents, tally
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marker import revisions
 from graphcat.store.marks import mark_prefix
 from graphcat.store.values import plain
 from graphcat.taxonomy import Taxonomy
@@ -42,6 +43,23 @@ def _corrections(
         return as_corrections(run("corrections_of", taxonomy=taxonomy, ids=list(ids)))
     found = as_corrections(run("read_corrections", taxonomy=taxonomy))
     return found if ids is None else {id: found[id] for id in ids if id in found}
+
+
+class CorrectionReader:
+    """For a pass over many documents, it reads all corrections again only if they have changed."""
+
+    def __init__(self, taxonomy: str) -> None:
+        self._taxonomy = taxonomy
+        self._kept: tuple[object, dict[str, Correction]] = None, {}
+
+    def of(self, run: Callable[..., list[Row]], ids: Collection[str]) -> Mapping[str, Correction]:
+        """Those of these documents, and perhaps of others."""
+        if len(ids) <= _LOOKED_UP and not self._kept[0]:
+            return _corrections(run, self._taxonomy, ids)
+        kept, now = self._kept, revisions(run, "documents", "answers")
+        if kept[0] != now:
+            kept = self._kept = now, _corrections(run, self._taxonomy, None)
+        return kept[1]
 
 
 def answers_revision(tx: Transaction) -> str:
@@ -78,6 +96,7 @@ def write_scored(
     stamp: str,
     hashes: dict[str, str],
     taggings: Mapping[str, Tagging],
+    reader: CorrectionReader,
 ) -> dict[str, str]:
     """Give documents these tags, all in one transaction. Returns each one's first tag.
 
@@ -87,7 +106,7 @@ def write_scored(
 
     def work(tx: Transaction) -> dict[str, str]:
         # Read here, so that a correction made during a long run stands too.
-        corrected = _corrections(tx.run, name, hashes)
+        corrected = reader.of(tx.run, hashes)
         standing = {
             id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
             for id in documents.unchanged(tx, hashes)

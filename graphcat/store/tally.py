@@ -13,10 +13,12 @@ from dataclasses import dataclass
 
 from graphcat.corrections import StoredTag
 from graphcat.store.database import Database, Row, Transaction
+from graphcat.store.marker import revisions
 from graphcat.store.marks import mark_prefix
 from graphcat.taxonomy import Taxonomy
 
 LARGE = 20_000  # documents
+_PARTS = ("documents", "tags", "answers")
 
 Run = Callable[..., list[Row]]
 
@@ -91,17 +93,12 @@ def keep(db: Database, taxonomy: Taxonomy, stamp: str, documents: int) -> None:
     name = taxonomy.name
     if documents < LARGE or kept(db.read, name):
         return
-    before = _revisions(db.read)
+    before = revisions(db.read, *_PARTS)
     tally = Tally(stamp, progress_of(db, name, stamp)[0], rolled_up(db, taxonomy))
 
     def work(tx: Transaction) -> None:
         total = tx.run("count_documents")[0]["documents"]
-        if total == tally.scored and _revisions(tx.run) == before:
+        if total == tally.scored and revisions(tx.run, *_PARTS) == before:
             _save(tx, name, tally)
 
     db.transact(work)
-
-
-def _revisions(run: Run) -> list[str | None]:
-    marker = run("marker")[0]["marker"]
-    return [marker.get(f"gc_{part}") for part in ("documents", "tags", "answers")]

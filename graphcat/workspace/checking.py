@@ -7,7 +7,7 @@ from itertools import islice
 
 from graphcat.corrections import Correction
 from graphcat.errors import InputError
-from graphcat.evaluation.estimates import Checked, Estimate, estimate, is_right
+from graphcat.evaluation.estimates import Checked, Estimate, estimate, is_right, known_labels
 from graphcat.records import ReviewRecord
 from graphcat.store import checks, tags, tally
 from graphcat.store.database import Database
@@ -16,7 +16,6 @@ from graphcat.store.marker import marker_of
 from graphcat.taxonomy import Taxonomy
 from graphcat.workspace.collection import Collection
 from graphcat.workspace.recall import Answers, Listing, Recall, random_order
-from graphcat.workspace.results import known_labels, selected
 from graphcat.workspace.taggers import StoredTagger
 
 
@@ -24,6 +23,8 @@ def review(
     tagger: StoredTagger, recall: Recall, limit: int, where: Sequence[str], *, random: bool
 ) -> list[ReviewRecord]:
     """The documents whose answers would teach the most, or else the next of a fair sample."""
+    from graphcat.workspace.results import selected
+
     db, name = tagger.db, tagger.taxonomy.name
     if random and tagger.tagger.model_.method.uses_sequences:
         raise InputError(

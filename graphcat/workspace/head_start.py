@@ -16,7 +16,7 @@ from graphcat.progress import Progress
 if TYPE_CHECKING:
     import numpy as np
 
-_LIBRARIES = ("scipy.sparse", "onnxruntime", "tokenizers", "scipy.linalg", "networkx")
+_LIBRARIES = ("scipy.sparse", "onnxruntime", "tokenizers", "networkx")
 _MOST, _MOST_CHARACTERS = 5000, 10_000_000  # of the texts that are held for this
 _AT_ONCE = 50
 

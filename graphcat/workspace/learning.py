@@ -30,7 +30,6 @@ from graphcat.workspace.collection import Collection
 from graphcat.workspace.embeddings import Embeddings
 from graphcat.workspace.graph import StoredGraph, propagated_apart, store_profiles
 from graphcat.workspace.keywords import refreshing_keywords
-from graphcat.workspace.labels import matched_labels
 from graphcat.workspace.sources import address_of, open_source
 
 
@@ -112,6 +111,8 @@ class Learning:
             return {}
         labelled = [(id, correction.stated[0]) for id, correction in self.corrections.items()]
         if file := self.options.examples:
+            from graphcat.workspace.labels import matched_labels
+
             labels = matched_labels(self.db, self.taxonomy.matching, file, None, Columns())
             if labels.skipped or not labels.by_document:
                 raise InputError(some(labels.skipped, 3) or f"{file} holds no labels.")

@@ -1,15 +1,14 @@
 """Reads stored tags: to list them, or to measure them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from graphcat.corrections import Correction
 from graphcat.documents import Columns
 from graphcat.documents.conditions import Conditions, column_among
 from graphcat.errors import InputError
-from graphcat.evaluation.estimates import Checked, Estimate, estimate
+from graphcat.evaluation.estimates import Estimate, estimate, known_labels
 from graphcat.evaluation.measures import Evaluation, Outcome, measure
 from graphcat.progress import counted
 from graphcat.records import Result
@@ -36,14 +35,6 @@ def selected(
         chosen = selected_ids(db, taxonomy, where)
         ids = chosen if ids is None else filter(set(chosen).__contains__, ids)
     return tags.results(db, taxonomy.name, ids)
-
-
-def known_labels(
-    sample: Sequence[Checked], corrections: Mapping[str, Correction], taxonomy: Taxonomy
-) -> dict[str, Sequence[str]]:
-    """The labels of the documents whose tags need no estimate."""
-    whole = {id: c.about for id, c in corrections.items() if c.is_whole(taxonomy)}
-    return {checked.id: checked.labels for checked in sample} | whole
 
 
 def estimate_among(found: Snapshot, where: Sequence[str]) -> Estimate | None:

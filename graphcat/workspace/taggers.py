@@ -136,8 +136,9 @@ class StoredTagger:
         Unless `refusing`, the categories that people have ruled out stay possible.
         """
         self._embed(collection, (e for e in entries if not self.tagger.model_.method.knows(e.hash)))
+        reader = tags.CorrectionReader(self.taxonomy.name) if refusing else None
         for some in batched(entries, size or self.tagger.batch_size):
-            present, fetched = self._fetch(collection, some, refusing)
+            present, fetched = self._fetch(collection, reader, some)
             if present:
                 yield [entry.id for entry in present], fetched.batch()
 
@@ -146,7 +147,7 @@ class StoredTagger:
             Embeddings(self.db, encoder, self.progress, collection.workers).complete(entries)
 
     def _fetch(
-        self, collection: Collection, entries: list[Entry], refusing: bool = True
+        self, collection: Collection, reader: tags.CorrectionReader | None, entries: list[Entry]
     ) -> tuple[list[Entry], Fetched]:
         """Less any text that another command has changed meanwhile."""
         db, model, encoder = self.db, self.tagger.model_, self.tagger.encoder_
@@ -159,7 +160,7 @@ class StoredTagger:
             vectors = Embeddings(db, encoder, self.progress).read(list(fresh.values()))
         found = keywords.read(db, fresh) if model.method.uses_sequences else ()
         sequences = {record["id"]: record["sequence"] for record in found}
-        refusals = tags.corrections(db, self.taxonomy.name, ids) if refusing else {}
+        refusals = reader.of(db.read, ids) if reader else {}
         return present, Fetched(
             [entry.hash for entry in present],
             [at for at, id in enumerate(ids) if id in fresh],
@@ -187,12 +188,13 @@ class StoredTagger:
         workers = HERE if self.stored.options.counts_to_tag else collection.workers
         work = partial(scored, self.tagger.model_, self.tagger.limits)
         batches = batched(entries, size or self.tagger.batch_size, lambda entry: entry.length)
-        fetched = map(partial(self._fetch, collection), batches)
+        reader = tags.CorrectionReader(name)
+        fetched = map(partial(self._fetch, collection, reader), batches)
         with self.progress.step("Tagging", len(entries)) as advance:
             for some, taggings in workers.map(work, fetched):
                 hashes = {entry.id: entry.hash for entry in some}
                 found = dict(zip(hashes, taggings, strict=True))
-                after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, found)
+                after = tags.write_scored(self.db, self.taxonomy, stamp, hashes, found, reader)
                 for entry in some:
                     old, new = last_scoring(entry, name)[1], after.get(entry.id)
                     if old and new and today(old) != new:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
 from graphcat.corpus.vectors import Sparse, best_columns, largest, sigmoid
 from graphcat.corrections import Correction
@@ -24,7 +23,7 @@ SOFTNESS = 2.0  # the softmax temperature of the leanings
 MOST_ANSWERS = 4000  # that teach; the fit is cubic in this
 CANDIDATES = 6  # of each answered text, which calibrate the probabilities
 KEPT = 20  # chances of each text; the rest are too small to matter
-_BRIEF = 1200  # texts whose kernel is inverted in a moment
+_FOR_SCIPY = range(400, 1200)  # texts
 _FEW = 5  # answers, at which the noise is doubled: so few cannot outvote a wrong one
 # In log-odds. Leaving an answer out loses the one that stood for its kind, which understates.
 _UNDERSTATED = 0.2
@@ -100,9 +99,12 @@ def precision(
     noise = np.full(len(likeness), NOISE)
     whole = NOISE * (1 + _FEW / len(is_whole)) if len(is_whole) else NOISE
     noise[: len(is_whole)] = np.where(is_whole, whole, max(whole, PARTIAL_NOISE)) / reliabilities**2
-    # SciPy's is twice as quick, but stops every other thread meanwhile.
-    invert = linalg.inv if len(noise) <= _BRIEF else np.linalg.inv
-    return np.asarray(invert(likeness + np.diag(noise)))
+    # SciPy's is twice as quick, but is slow to load, and stops every other thread meanwhile.
+    if len(noise) not in _FOR_SCIPY:
+        return np.linalg.inv(likeness + np.diag(noise))
+    from scipy import linalg
+
+    return np.asarray(linalg.inv(likeness + np.diag(noise)))
 
 
 def _taken_over(answers: int) -> float:
