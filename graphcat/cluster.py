@@ -172,7 +172,8 @@ def _source_hash() -> str:
     """Other code could give other tags, whatever its version number says."""
     found = hashlib.sha256()
     for path in sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix):
-        found.update(path.read_text("utf-8").encode())
+        if path.parent.name != "cypher":  # in a clone, that folder is beside the package
+            found.update(path.read_text("utf-8").encode())
     return found.hexdigest()
 
 

@@ -1,10 +1,10 @@
 """Lets reading, computing and writing go on at the same time."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import closing, contextmanager
+from itertools import islice, takewhile
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -32,10 +32,12 @@ def meanwhile(steps: Iterable[object]) -> Iterator[None]:
     """
     failed = threading.Event()
 
+    def closable() -> Generator[object, None, None]:
+        yield from steps
+
     def take() -> None:
-        for _ in steps:
-            if failed.is_set():
-                break
+        with closing(closable()) as remaining:
+            finish(takewhile(lambda _: not failed.is_set(), remaining))
 
     with ThreadPoolExecutor(1) as pool:
         work = pool.submit(take)

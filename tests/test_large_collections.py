@@ -1,14 +1,17 @@
 """What only a large collection meets, with the limits lowered until the examples are large."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from conftest import articles, graph_of, texts, write
 
 from graphcat import Tagger
 from graphcat.cores import usable_cores
 from graphcat.corpus import basis
-from graphcat.store import documents, tally
+from graphcat.keywords.sequences import sequences_of
+from graphcat.store import documents, embeddings, keywords, tally
 from graphcat.workspace import ingest
 
 TOPICS = "examples/topics.txt"
@@ -78,8 +81,36 @@ def test_kept_counts_follow_every_change(large, tagged, db, monkeypatch):
     tagged.edit().merge("Space", "Travel")
     check(False)
     tagged.classify()
+    db.query("MATCH (d:Document {id: 'a2'}) DETACH DELETE d", {}, write=True)  # it has no tag
+    tagged.classify(new=True)
+    check(True)
     tagged.remove("blank")
     check(False)
+
+
+def test_writers_of_vectors_and_networks_wait_only_for_their_own_documents(tagged, db):
+    first, second = list(documents.entries(db))[:2]
+
+    def write_for(entry):
+        embeddings.write(db, "new", {entry.id: entry.hash}, {entry.hash: np.ones(384)})
+        network = keywords.Network(entry.id, entry.hash, {"bee": 1.0}, [])
+        keywords.write_networks(db, "new", [("bee", "bee", 1)], [network], sequences_of)
+
+    def removing(tx):
+        documents.lock(tx, [second.id])
+        pool.submit(write_for, first).result(60)
+        waiting.append(pool.submit(write_for, second))
+        while not db.query("SHOW TRANSACTIONS WHERE status STARTS WITH 'Blocked'", {}, write=False):
+            assert not waiting[0].done()
+        documents.drop_edges(tx, [second.id], corrections=True)
+        tx.run("remove_documents", ids=[second.id])
+
+    with ThreadPoolExecutor(1) as pool:
+        waiting = []
+        db.transact(removing)
+        waiting[0].result()
+    assert [e.id for e in documents.entries(db) if e.embedded == "new"] == [first.id]
+    assert tagged.query("MATCH (d)-[:MENTIONS]->({key: 'bee'}) RETURN d.id") == [{"d.id": first.id}]
 
 
 @pytest.mark.parametrize("ids", [True, False])

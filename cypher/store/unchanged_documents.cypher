@@ -3,4 +3,4 @@ UNWIND $hashes AS pair
 MATCH (d:Document {gc_id: pair[0]}) USING INDEX SEEK d:Document(gc_id)
 SET d.gc_writing = true REMOVE d.gc_writing
 WITH d, pair WHERE d.gc_hash = pair[1]
-RETURN collect(d.gc_id) AS ids
+RETURN collect(pair[0]) AS ids

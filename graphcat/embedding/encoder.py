@@ -38,10 +38,13 @@ class Embedder(Protocol):
 
 
 def load_model(name: str, files: ModelFiles, device: str, threads: int) -> "OnnxModel":
-    from graphcat.embedding.gpu_model import GpuModel
-    from graphcat.embedding.onnx_model import OnnxModel
+    if device == "cpu":
+        from graphcat.embedding.onnx_model import OnnxModel
 
-    return OnnxModel(name, files, threads) if device == "cpu" else GpuModel(name, files)
+        return OnnxModel(name, files, threads)
+    from graphcat.embedding.gpu_model import GpuModel
+
+    return GpuModel(name, files)
 
 
 class Encoder:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import EPFail
 
 from graphcat.batches import batched
 from graphcat.embedding.models import ModelFiles
@@ -14,6 +15,7 @@ from graphcat.errors import InputError
 from graphcat.extras import has_extra, needs_extra
 
 _AT_ONCE = 64  # texts of nearly the same length
+_NO_GPU = "No usable GPU was found. Check its driver (on Linux, for Vulkan), or give --device cpu."
 _RUNNING = threading.Lock()  # a process has one queue to the GPU
 
 
@@ -24,9 +26,7 @@ def find_gpu() -> Any:
 
     if devices := _devices(provider):
         return devices[0]
-    raise InputError(
-        "No GPU was found. Check its driver (on Linux, for Vulkan), or give --device cpu."
-    )
+    raise InputError(_NO_GPU)
 
 
 @cache
@@ -44,8 +44,11 @@ class GpuModel(OnnxModel):
 
     def _open(self, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
         options.add_provider_for_devices([self._gpu], {})
-        # With its fallback, onnxruntime would go on without the GPU and say nothing.
-        return onnxruntime.InferenceSession(str(self._files.network), options, enable_fallback=0)
+        network = str(self._files.network)
+        try:  # with its fallback, onnxruntime would go on without the GPU
+            return onnxruntime.InferenceSession(network, options, enable_fallback=0)
+        except EPFail as error:
+            raise InputError(_NO_GPU) from error
 
     def _embed(self, texts: list[str]) -> np.ndarray:
         encoded = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]

@@ -31,6 +31,8 @@ class OnnxModel:
         try:
             self._session = self._open(options)
             tokenizer = Tokenizer.from_file(self._files.tokenizer)
+        except InputError:
+            raise
         except Exception as error:  # onnxruntime's errors share no base class
             raise InputError(f"Model {model} cannot be loaded: {error}") from error
         tokenizer.padding = None

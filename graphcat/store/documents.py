@@ -108,8 +108,13 @@ def unchanged(tx: Transaction, hashes: dict[str, str]) -> list[str]:
     return tx.run("unchanged_documents", hashes=sorted(hashes.items()))[0]["ids"]
 
 
+def lock(tx: Transaction, ids: Iterable[str]) -> None:
+    """Waits for any writer of these documents that does not take turns."""
+    unchanged(tx, dict.fromkeys(ids, ""))
+
+
 def drop_edges(tx: Transaction, ids: list[str], *, corrections: bool) -> None:
-    unchanged(tx, dict.fromkeys(ids, ""))  # waits for any writer that does not take turns
+    """The documents must be locked."""
     tx.drop("network_edges", ids=ids)
     tx.drop("text_edges", ids=ids, all=corrections)
 
@@ -118,6 +123,7 @@ def remove(db: Database, doomed: Iterable[tuple[str, int]]) -> None:
     """Takes each document's id and its size in bytes."""
 
     def work(tx: Transaction, ids: list[str]) -> None:
+        lock(tx, ids)
         drop_edges(tx, ids, corrections=True)
         tx.drop("node_links", ids=ids)
         tx.run("remove_documents", ids=ids)

@@ -10,7 +10,7 @@ from graphcat.identity.plan import Write
 from graphcat.identity.records import Content, Sketch, Spool
 from graphcat.progress import Advance
 from graphcat.store.database import Database, Row, Transaction
-from graphcat.store.documents import drop_edges, openings
+from graphcat.store.documents import drop_edges, lock, openings
 from graphcat.store.values import plain
 
 # What was computed from a text, and is dropped when the text changes.
@@ -70,6 +70,8 @@ def _weight(write: Write) -> int:
 def _write(tx: Transaction, writes: Sequence[Write], spool: Spool) -> None:
     tx.revise("documents")
     known = [(write.before, write) for write in writes if write.before]
+    if known:
+        lock(tx, (old.id for old, _ in known))
     retexted = [(old.id, write) for old, write in known if old.hash != write.after.hash]
     for corrections in (False, True):
         if ids := [id for id, write in retexted if write.drops_corrections == corrections]:

@@ -91,7 +91,11 @@ def progress_of(db: Database, taxonomy: str, stamp: str) -> tuple[int, int]:
 def keep(db: Database, taxonomy: Taxonomy, stamp: str, documents: int) -> None:
     """Counts a large collection once, if all of it is scored and nothing changes meanwhile."""
     name = taxonomy.name
-    if documents < LARGE or kept(db.read, name):
+    if (known := kept(db.read, name)) and known.scored == documents:
+        return
+    if known:  # documents have come meanwhile, or were deleted in Cypher
+        db.write("set_taxonomy", taxonomy=name, properties={"gc_tally": None})
+    if documents < LARGE:
         return
     before = revisions(db.read, *_PARTS)
     tally = Tally(stamp, progress_of(db, name, stamp)[0], rolled_up(db, taxonomy))

@@ -84,6 +84,9 @@ class Analyzer:
         except KeyError:  # Snowball has no stemmer for this language
             self._stem = str
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Analyzer, (self.language,)  # a stemmer cannot be pickled
+
     def term(self, word: str) -> str:
         if not any(map(str.isalnum, word[:2])):
             return BREAK

@@ -63,7 +63,8 @@ class HeadStart:
         language = language_of(self._documents, self._language)
         model = self._options.get("model") or default_model(language)
         device = self._options.get("device", Options.device)
-        self._encoder = encoder = Encoder(model, language.code, self._progress, device)
+        encoder = Encoder(model, language.code, self._progress, device)
+        self._model = encoder.load()  # while this holds it, `classify` need not load it again
         for batch in batched(self._documents, _AT_ONCE):
             if self._is_over:
                 break

@@ -62,7 +62,7 @@ def status(db: Database, *, folders: bool = True) -> Status:
         if found := checks.estimate(db, name):
             estimates[name] = found
         answered = len(checks.drawn(db, name) & corrections.keys())
-        waiting = total - scored
+        waiting = max(0, total - scored)
         rows.append(
             TaxonomyRecord(
                 name=name,
