@@ -49,7 +49,7 @@ class Scratch:
         self.home = folder / ".graphcat"
 
     def command(self, *words):
-        return [self.python, "-m", "graphcat", *words, "--home", self.home]
+        return [self.python, "-m", "graphcat", "--home", self.home, *words]
 
     def __call__(self, *words):
         """Run a command, and return the seconds that it took."""

@@ -161,7 +161,8 @@ def routes(clock, scene, service):
         method, path = route.split()
         path = path.replace("{id}", inside).replace("{project_id}", service.taxonomy)
         reply = service.client.request(method, service.address + path, **given)
-        found = reply.json() if "json" in reply.headers.get("content-type", "") else None
+        is_json = reply.content and reply.headers.get("content-type", "").endswith("json")
+        found = reply.json() if is_json else None
         if reply.is_error:
             raise RuntimeError(f"{route}: {found}")
         while reply.status_code == 202 and found["state"] in ("waiting", "running"):
