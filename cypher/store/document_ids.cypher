@@ -1,2 +1,3 @@
 MATCH (d:Document) USING INDEX SEEK d:Document(gc_id) WHERE d.gc_id > $after
-RETURN d.gc_id AS id ORDER BY id LIMIT $limit
+WITH d.gc_id AS id ORDER BY id LIMIT $limit
+RETURN collect(id) AS ids

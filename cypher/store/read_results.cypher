@@ -1,6 +1,6 @@
 UNWIND $ids AS id
 MATCH (d:Document {gc_id: id}) USING INDEX SEEK d:Document(gc_id)
-RETURN id, d.title AS title,
+WITH id, d.title AS title,
   // Markup can fill the opening, and is left out of it afterwards.
   left(d.text, CASE WHEN left(d.text, $opening) CONTAINS '<' THEN 20000 ELSE $opening END) AS opening,
   [key IN d.gc_columns | [key, d[key]]] AS fields,
@@ -13,3 +13,6 @@ RETURN id, d.title AS title,
     [(d)-[a:MODEL_ANSWER {gc_own: true}]->(t) WHERE t.gc_name = $taxonomy AND a.failure IS NULL | a.model][0]
   ] END AS untagged_by,
   [(d)-[m:MENTIONS {gc_own: true}]->(k) WHERE m.position > 0 | [m.position, k.name]] AS keywords
+// One row of maps travels much quicker than a row for each document.
+RETURN collect({id: id, title: title, opening: opening, fields: fields, scored: scored, guess: guess,
+                tags: tags, untagged_by: untagged_by, keywords: keywords}) AS results

@@ -137,9 +137,18 @@ def _before_any_command(
     """Takes the options that may come before the command; `groups` reads them."""
 
 
+def _keep_only(words: list[str]) -> None:
+    """Leaves out the other commands, as building all their options takes a tenth of a second."""
+    while words and words[0] in ("--home", "--uri", "--label-prefix"):
+        words = words[2:]
+    if named := [command for command in app.registered_commands if [command.name] == words[:1]]:
+        app.registered_commands, app.registered_groups = named, []
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     tune()
+    _keep_only(sys.argv[1:])
     app(prog_name="graphcat")

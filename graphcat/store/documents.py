@@ -51,7 +51,7 @@ def entries_by_id(db: Database, wanted: Iterable[str]) -> list[Entry]:
 
 
 def any_stored(db: Database) -> bool:
-    return bool(db.read("document_ids", after="", limit=1))
+    return bool(db.read("document_ids", after="", limit=1)[0]["ids"])
 
 
 def hashes(db: Database) -> dict[str, str]:
@@ -62,7 +62,7 @@ def hashes(db: Database) -> dict[str, str]:
 
 def ids(db: Database) -> Iterator[str]:
     after = ""
-    while page := [row["id"] for row in db.read("document_ids", after=after, limit=5000)]:
+    while page := db.read("document_ids", after=after, limit=5000)[0]["ids"]:
         yield from page
         after = page[-1]
 

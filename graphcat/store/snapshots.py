@@ -15,7 +15,7 @@ _AT_ONCE = 25_000  # documents
 
 def ids(db: Database) -> list[str]:
     found = list[str]()
-    while page := db.read("snapshot_ids", after="".join(found[-1:]), limit=_AT_ONCE)[0]["ids"]:
+    while page := db.read("document_ids", after="".join(found[-1:]), limit=_AT_ONCE)[0]["ids"]:
         found += page
     return found
 

@@ -215,14 +215,14 @@ def _given(id: str, given: Given, taxonomy: Taxonomy) -> Row:
 
 
 def results_in(tx: Transaction, taxonomy: str, ids: list[str]) -> Iterator[Result]:
-    return map(_result, tx.run("read_results", **_asking(taxonomy, ids)))
+    return map(_result, tx.run("read_results", **_asking(taxonomy, ids))[0]["results"])
 
 
 def results(
     db: Database, taxonomy: str, ids: Iterable[str] | None = None, opening: int = 200
 ) -> Iterator[Result]:
     for batch in batched(documents.ids(db) if ids is None else ids, 2000):
-        for row in db.read("read_results", **_asking(taxonomy, batch, opening)):
+        for row in db.read("read_results", **_asking(taxonomy, batch, opening))[0]["results"]:
             yield _result(row | {"opening": readable(row["opening"] or "")[:opening]})
 
 

@@ -65,10 +65,8 @@ def stored_choices(db: Database | None, columns: Columns) -> Choices:
 
 def ingest(connection: Connection, request: Request, progress: Progress) -> Ingested:
     require_paths(request.paths)
-    if request.dry_run:
-        db = connection.open_if_any()
-    else:  # a new workspace has nothing to say about the files, so they need not wait for it
-        db = None if connection.begin() else connection.open(create=True)
+    # A new workspace has nothing to say about the files, so they need not wait for it.
+    db = None if not request.dry_run and connection.begin() else connection.open_if_any()
     ignored = list(map(Path, request.ignore))
     ignored += [connection.base / t.file for t in (taxonomies.listed(db) if db else {}).values()]
     with find_files(request.paths, request.columns, ignored) as files, closing(Spool()) as spool:
