@@ -179,6 +179,7 @@ def test_a_restore_killed_between_its_renames_is_rolled_back(story):
     assert not story.server.scratch.folder.exists()
 
 
+@pytest.mark.slow
 def test_a_purge_killed_while_copying_leaves_no_second_or_read_only_server(story):
     kill(story, "copying", "db_purge")
     second = f"--home-dir={story.server.scratch.folder / 'neo4j'}"
