@@ -49,7 +49,7 @@ class Model:
         found = shown(self.taxonomy.matching, taxonomy.labels, taxonomy.merges, taxonomy.former)
         return replace(self, taxonomy=found)
 
-    def as_bytes(self, limits: Limits) -> bytes:
+    def as_bytes(self, limits: Limits, *, compress: bool = True) -> bytes:
         record = _Record(
             MODEL_VERSION,
             self.taxonomy.name,
@@ -61,7 +61,7 @@ class Model:
             limits,
             list(self.taught),
             list(self.taught.values()),
-            pack(self.method),
+            pack(self.method, compress=compress),
             self.taxonomy.labels,
             self.taxonomy.merges,
             self.device,

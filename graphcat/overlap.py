@@ -1,7 +1,7 @@
 """Lets reading, computing and writing go on at the same time."""
 
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import islice, takewhile
@@ -46,6 +46,11 @@ def meanwhile(steps: Iterable[object]) -> Iterator[None]:
             work.result()
         finally:
             failed.set()
+
+
+def step(work: Callable[..., object], *arguments: object) -> Iterator[object]:
+    """A call, as one step that is yet to be taken."""
+    yield work(*arguments)
 
 
 def finish(steps: Iterable[object]) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 Sparse: TypeAlias = sparse.csr_array
+_NARROW = 200  # columns
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -19,6 +20,13 @@ def scale_rows(rows: Sparse, factors: np.ndarray) -> Sparse:
 
 def sparse_unit(rows: Sparse) -> Sparse:
     return scale_rows(rows, 1 / np.maximum(np.sqrt(rows.multiply(rows).sum(axis=1)), 1e-9))
+
+
+def product(rows: Sparse, other: Sparse) -> np.ndarray:
+    """Where `other` is narrow and each of its rows is used often, it is quicker as an array."""
+    if rows.nnz > 4 * other.shape[0] and other.shape[1] <= _NARROW:
+        return np.asarray(rows @ other.toarray())
+    return np.asarray((rows @ other).toarray())
 
 
 def inverse_frequency(holding: np.ndarray, documents: int) -> np.ndarray:

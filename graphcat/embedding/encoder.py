@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, runtime_checkable
 from weakref import WeakValueDictionary
 
@@ -82,10 +82,6 @@ class Encoder:
             if self._embedder is None:
                 self._embedder = _LOADED[self._model] = _LOADED.get(self._model) or self._loaded()
             return self._embedder
-
-    def loading(self) -> Iterator[Embedder]:
-        """`load`, as a step that is yet to be taken."""
-        yield self.load()
 
     def _loaded(self) -> Embedder:
         assert self.name

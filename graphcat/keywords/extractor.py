@@ -23,7 +23,8 @@ class KeywordExtractor:
             names = sorted({candidate.name for group in found for candidate in group})
             hits = dict(zip(names, self.counts.count([((n,),) for n in names]), strict=True))
             found = [[c._replace(hits=hits[c.name]) for c in g if hits[c.name]] for g in found]
-        size = self.counts.size() if self.counts else self.lexicon.size
+        # With the size rounded, one more document leaves most networks as they are.
+        size = self.counts.size() if self.counts else int(float(f"{self.lexicon.size:.2g}"))
         return [(g, build_network({c.key: c.hits for c in g}, size, self.options)) for g in found]
 
     def sequences(self, index: Index) -> list[list[str]]:

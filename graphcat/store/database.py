@@ -26,6 +26,22 @@ _Result = TypeVar("_Result")
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
+class _List(list[Any]):
+    """The driver calls `repr` on each parameter, for its log, which is slower than sending it."""
+
+    __repr__ = object.__repr__
+
+
+class _Bytes(bytes):
+    __repr__ = object.__repr__
+
+
+def _unprinted(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return _Bytes(value)
+    return _List(value) if isinstance(value, list) else value
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Session, prefix: str) -> None:
         self._transaction, self._prefix = transaction, prefix
@@ -34,7 +50,8 @@ class Transaction:
         return self._rows(statement(name), parameters)
 
     def _rows(self, cypher: str, parameters: Row) -> list[Row]:
-        result = self._transaction.run(_ours(cypher, self._prefix), parameters)
+        given = {name: _unprinted(value) for name, value in parameters.items()}
+        result = self._transaction.run(_ours(cypher, self._prefix), given)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 

@@ -21,7 +21,7 @@ class Entry(NamedTuple):
     hash: str
     length: int
     embedded: str | None
-    keywords: str | None  # the stamp of its network, a space, and a hash of that network's shape
+    keywords: str | None  # the stamp of its network, a space, and hashes of that network
     scored: list[str] | None
 
 
@@ -62,8 +62,10 @@ def hashes(db: Database) -> dict[str, str]:
 
 def ids(db: Database) -> Iterator[str]:
     after = ""
-    while page := db.read("document_ids", after=after, limit=5000)[0]["ids"]:
+    while page := db.read("document_ids", after=after, limit=_PAGE)[0]["ids"]:
         yield from page
+        if len(page) < _PAGE:
+            break
         after = page[-1]
 
 

@@ -26,9 +26,11 @@ class Network:
     edges: list[Edge]
 
     @property
-    def shape(self) -> str:
-        """Stays the same where only weights and distances change."""
-        return digest(sorted(self.weights), sorted(edge[:2] for edge in self.edges))[:12]
+    def marks(self) -> tuple[str, str]:
+        """Hashes of its distances, and of its keywords and the pairs that are joined."""
+        edges = sorted(self.edges)
+        shape = digest(sorted(self.weights), [edge[:2] for edge in edges])
+        return digest([edge[2] for edge in edges])[:12], shape[:12]
 
 
 def has_network(entry: documents.Entry, stamp: str) -> bool:
@@ -44,32 +46,35 @@ def write_networks(
 ) -> None:
     """Store the networks, extract each again as a subgraph, and store what `rank` makes of it.
 
-    A network that has kept its shape keeps its edges, and only values that differ are written.
+    A network that has kept its shape keeps its edges. If it has also kept its distances, it keeps
+    its sequence, and only its weights are written.
     """
     words = sorted(keywords)
 
     def work(tx: Transaction) -> None:
         ids = set(documents.unchanged(tx, {network.id: network.hash for network in networks}))
         current = [network for network in networks if network.id in ids]
-        shapes = [(n.id, n.shape, len(n.weights)) for n in current]
-        (found,) = tx.run("stamp_networks", stamp=stamp, rows=shapes)
+        marks = [(n.id, *n.marks, len(n.weights)) for n in current]
+        (found,) = tx.run("stamp_networks", stamp=stamp, rows=marks)
         if found["outdated"]:
             tx.drop("network_edges", ids=found["outdated"])
         tx.run("merge_keywords", keywords=words, mentioned=True)
-        kept = set(found["kept"])
-        tx.run("write_networks", rows=[_row(n) for n in current if n.id not in kept])
-        distances = [(n.id, _distances(n) if n.id in kept else {}) for n in current]
+        kept, same = set(found["kept"]), set(found["same"])
+        changed = [network for network in current if network.id not in same]
+        tx.run("write_networks", rows=[_row(n) for n in changed if n.id not in kept])
+        distances = [(n.id, _distances(n) if n.id in kept else {}) for n in changed]
         edges = dict(tx.run("extract_networks", rows=distances)[0]["networks"])
-        ranked = rank([(list(network.weights), edges.get(network.id, [])) for network in current])
-        rows = [(n.id, _mentions(n, *r)) for n, r in zip(current, ranked, strict=True)]
+        ranked = rank([(list(network.weights), edges.get(network.id, [])) for network in changed])
+        ranks = {network.id: _ranks(*r) for network, r in zip(changed, ranked, strict=True)}
+        rows = [(n.id, n.weights, ranks.get(n.id)) for n in current]
         tx.run("write_sequences", rows=rows)
 
     db.transact(work, in_turn=False)
 
 
-def _mentions(network: Network, pageranks: dict[str, float], sequence: list[str]) -> Row:
+def _ranks(pageranks: dict[str, float], sequence: list[str]) -> Row:
     places = {key: place for place, key in enumerate(sequence, 1)}
-    return {key: (pageranks[key], places.get(key), w) for key, w in network.weights.items()}
+    return {key: (pagerank, places.get(key)) for key, pagerank in pageranks.items()}
 
 
 def _distances(network: Network) -> dict[str, float]:

@@ -13,13 +13,6 @@ from graphcat.store.values import plain
 _AT_ONCE = 25_000  # documents
 
 
-def ids(db: Database) -> list[str]:
-    found = list[str]()
-    while page := db.read("document_ids", after="".join(found[-1:]), limit=_AT_ONCE)[0]["ids"]:
-        found += page
-    return found
-
-
 def tags(
     db: Database, taxonomy: str, ids: Sequence[str]
 ) -> Iterator[tuple[str | None, list[int], list[float]]]:

@@ -63,7 +63,7 @@ class CorrectionReader:
 
 
 def answers_revision(tx: Transaction) -> str:
-    return str(tx.run("marker")[0]["marker"].get("gc_answers", ""))
+    return revisions(tx.run, "answers")[0] or ""
 
 
 def fingerprint(found: Mapping[str, Correction]) -> str:
@@ -115,22 +115,30 @@ def write_scored(
         rows = [(id, [f"{mark_prefix(name, stamp)}\t{path}"]) for id, path in first.items()]
         with tally.following(tx, name) as kept:
             (found,) = tx.run("mark_scored", taxonomy=name, prefix=mark_prefix(name), rows=rows)
-            changed, outdated = {}, []
+            changed, outdated, confidences = {}, [], []
             for id, was_scored, of_node, guesses, ranked in found["before"]:
                 (guess, now), old = standing[id], _in_order(ranked)
-                if of_node or (guesses, old) != ([guess] if guess else [], now):
+                if of_node or guesses != ([guess] if guess else []) or _named(old) != _named(now):
                     changed[id] = standing[id]
                     outdated += [id] * bool(of_node or guesses or old)
+                elif old != now:
+                    confidences.append((id, {tag.id: tag.confidence for tag in now}))
                 if kept:
                     kept.scored += not was_scored
                     kept.move(taxonomy, old, now)
             if kept:
                 kept.is_right = kept.stamp == stamp
             replace_tags(tx, name, changed, outdated)
+            if confidences:
+                tx.run("set_confidences", taxonomy=name, rows=confidences)
         tx.revise("tags")
         return first
 
     return db.transact(work)
+
+
+def _named(tags: list[StoredTag]) -> list[tuple[str, str]]:
+    return [(tag.id, tag.method) for tag in tags]
 
 
 def _in_order(ranked: list[list[Any]]) -> list[StoredTag]:

@@ -42,7 +42,14 @@ def _add(counts: Counter[str | None], taxonomy: Taxonomy, tags: Iterable[str], n
 
 
 def kept(run: Run, name: str) -> Tally | None:
-    saved = next((row["tally"] for row in run("read_tally", taxonomy=name)), None)
+    return _if_current(run, name, _saved(run, name))
+
+
+def _saved(run: Run, name: str) -> str | None:
+    return next((row["tally"] for row in run("read_tally", taxonomy=name)), None)
+
+
+def _if_current(run: Run, name: str, saved: str | None) -> Tally | None:
     if not saved:
         return None
     stamp, scored, counts, edges = json.loads(saved)
@@ -62,11 +69,12 @@ def _save(tx: Transaction, name: str, tally: Tally) -> None:
 @contextmanager
 def following(tx: Transaction, name: str) -> Iterator[Tally | None]:
     """For a block that writes tags. It updates the tally, or says that it is not right."""
-    tally = kept(tx.run, name)
+    saved = _saved(tx.run, name)
+    tally = _if_current(tx.run, name, saved)
     yield tally
     if tally and tally.is_right:
         _save(tx, name, tally)
-    else:
+    elif saved:
         tx.run("set_taxonomy", taxonomy=name, properties={"gc_tally": None})
 
 

@@ -4,7 +4,7 @@ import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from graphcat.errors import InputError
@@ -96,8 +96,12 @@ def language_chances(text: str, candidates: Iterable[str]) -> dict[str | None, f
 
 def detect_language(texts: Iterable[str]) -> Language:
     """Give it the openings of `SAMPLE` documents."""
+    return _main_language(tuple(text.lower() for text in texts))
+
+
+@lru_cache(1)  # a first `run` asks before it has stored the texts, and again afterwards
+def _main_language(samples: Sequence[str]) -> Language:
     identifier = load_identifier()
-    samples = [text.lower() for text in texts]
     votes: Counter[str] = Counter()
     for sample in samples:
         code, probability = identifier.classify(sample)

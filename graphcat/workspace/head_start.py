@@ -16,7 +16,7 @@ from graphcat.progress import Progress
 if TYPE_CHECKING:
     import numpy as np
 
-_LIBRARIES = ("scipy.sparse", "onnxruntime", "tokenizers", "networkx")
+_LIBRARIES, _FOR_EMBEDDING = ("scipy.sparse", "networkx"), ("onnxruntime", "tokenizers")
 _MOST, _MOST_CHARACTERS = 5000, 10_000_000  # of the texts that are held for this
 _AT_ONCE = 50
 
@@ -48,9 +48,9 @@ class HeadStart:
                 self._has_read.set()
 
     def _steps(self) -> Iterator[object]:
-        yield from map(import_module, _LIBRARIES)
-        self._has_read.wait()
         is_embedded = self._options.get("method", Options.method) == Options.method
+        yield from map(import_module, _FOR_EMBEDDING * is_embedded + _LIBRARIES)
+        self._has_read.wait()
         if is_embedded and self._documents and not self._is_over:
             with suppress(GraphcatError):  # the command meets the same fault, and reports it
                 yield from self._embedding()

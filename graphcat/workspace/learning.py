@@ -151,7 +151,7 @@ class Learning:
             note = ModelNote(
                 self.stamp, self.matching, self.counts, bases, fitted.topics_hardly_fit
             )
-            slot.save(note, tagger.model_.as_bytes(Limits()))
+            slot.save(note, tagger.model_.as_bytes(Limits(), compress=False))
         return tagger
 
     def _storing(self, profiles: Profiles | None) -> Iterator[None]:

@@ -22,7 +22,7 @@ from graphcat.documents.conditions import (
     condition,
     own_name,
 )
-from graphcat.store import snapshots, tags
+from graphcat.store import documents, snapshots, tags
 from graphcat.store.database import Database
 from graphcat.store.marker import marker_of
 from graphcat.taxonomy import Taxonomy
@@ -175,7 +175,8 @@ def snapshot(db: Database, taxonomy: Taxonomy) -> Snapshot:
         # The marker is read first, so that a change during the reading is noticed next time.
         marker = marker_of(db)
         if not kept.documents or kept.documents.revision != marker.gc_documents:
-            kept.documents = _Documents(marker.gc_documents, snapshots.ids(db), tags.columns(db))
+            ids = list(documents.ids(db))
+            kept.documents = _Documents(marker.gc_documents, ids, tags.columns(db))
             kept.taggings.clear()
         revision, old = (
             (marker.gc_tags, taxonomy.fingerprint, *taxonomy.ids),

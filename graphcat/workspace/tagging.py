@@ -12,7 +12,7 @@ from graphcat.embedding.models import model_name
 from graphcat.evaluation.estimates import Estimate
 from graphcat.methods.chen_lin import Base
 from graphcat.options import REMEMBERED, GivenOptions, Options
-from graphcat.overlap import meanwhile
+from graphcat.overlap import meanwhile, step
 from graphcat.progress import Progress
 from graphcat.store import (
     documents,
@@ -101,23 +101,19 @@ def classify(
         if stale:
             tagging = taggers.get(db, name, send)
             if (encoder := tagging.tagger.encoder_) and not new:
-                storing.enter_context(meanwhile(encoder.loading()))  # for the categories' keywords
+                storing.enter_context(meanwhile(step(encoder.load)))  # for category keywords
             moves = tagging.store_tags(collection, stale, are_embedded=not new)
         storing.close()
-        if learning or not stored.keywords:
-            refresh_category_keywords(db, name, progress)
-        keywords.tidy(db)
-        tally.keep(db, taxonomy, run.stamp, total := documents.count(db))
-        counts = tally.rolled_up(db, taxonomy)
-        found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))
+        is_due = learning or not stored.keywords
+        with meanwhile(step(refresh_category_keywords, db, name, progress) if is_due else ()):
+            keywords.tidy(db)
+            tally.keep(db, taxonomy, run.stamp, total := documents.count(db))
+            counts, pages = tally.rolled_up(db, taxonomy), features.pages(db, name)
+            found = measure(collection, taxonomy, lambda: taggers.get(db, name, send))
         if options.method == "adaptive":
             vectors.build_index(db)
         taxonomies.note(db, name, classifying=None)
-    left_out, pages, note = (
-        taxonomy.with_descendants(kept.exclude),
-        features.pages(db, name),
-        slot.note(),
-    )
+    left_out, note = taxonomy.with_descendants(kept.exclude), slot.note()
     bases = note.bases if note else []
     return Classified(
         taxonomy,

@@ -9,7 +9,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from graphcat.corpus.neighbours import Neighbourhoods, Sample
-from graphcat.corpus.vectors import Sparse, scale_rows, softmax, unit
+from graphcat.corpus.vectors import Sparse, product, scale_rows, softmax, unit
 from graphcat.methods.adaptive import tuning
 from graphcat.methods.adaptive.names import mentions
 
@@ -185,9 +185,7 @@ class SelfTrained:
     ) -> Parts:
         length = texts.words.sum(axis=1)[:, None]
         # The 1 added to the length keeps a single known word from deciding a text.
-        bayes = ((texts.words @ self.word_weights).toarray() - self.baseline * length) / (
-            length + 1
-        )
+        bayes = (product(texts.words, self.word_weights) - self.baseline * length) / (length + 1)
         return {
             "meaning": self.spreads.scaled("meaning", blended @ self.centroids.T, measure=measure),
             "words": self.spreads.scaled("words", bayes, measure=measure),
