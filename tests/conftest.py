@@ -31,8 +31,6 @@ TOKEN = "a-token-for-tests"
 # Two test processes and their servers share the cores, and idle threads of arithmetic spin.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 threadpool_limits(1, "blas")
-# Most servers here live for seconds, in which compiling lukewarm code does not pay.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:CompileThresholdScaling=8"
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import zipfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -95,6 +97,18 @@ def test_a_damaged_jar_is_fetched_again_from_the_named_mirror(folder, mirror):
     target = write(folder / f"neo4j-{jars.VERSION}" / mirror.filename, b"half")
     jars.fetch_jars(Progress(), [mirror])
     assert target.read_bytes() == b"whole"
+
+
+def test_no_jar_keeps_a_signature_and_a_damaged_copy_is_noticed(folder):
+    fetched, listed = jars.fetch_jars(Progress()), jars.listed_jars()
+    for jar in listed:
+        with zipfile.ZipFile(fetched / jar.filename) as archive:
+            assert not [name for name in archive.namelist() if name.endswith(".SF")], jar
+    jar = next(jar for jar in listed if "eclipse-collections-api" in jar.filename)
+    for file in fetched.glob(f"{Path(jar.filename).stem}.*"):
+        shutil.copy(file, folder)
+    copy = folder / jar.filename
+    assert jar.is_at(copy) and not jar.is_at(write(copy, copy.read_bytes()[:-1]))
 
 
 def test_a_download_with_a_wrong_checksum_is_refused(mirror):

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from filelock import FileLock
 from graphcat.cache import cache_folder
 from graphcat.errors import ServerError
 from graphcat.local_neo4j.renaming import rename
+from graphcat.local_neo4j.signatures import SIGNED_GROUPS, copy_unsigned
 from graphcat.progress import Progress
 
 VERSION = "5.26.30"
@@ -34,10 +36,20 @@ class Jar:
         return f"{group.replace('.', '/')}/{artifact}/{version}/{file}.jar"
 
     def is_at(self, path: Path) -> bool:
+        """Whether this is the jar as published, or the copy of it that has no signature."""
         if not path.exists():
             return False
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        return (found := _sha256(path)) == self.sha256 or _note(path, found).exists()
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _note(path: Path, sha256: str) -> Path:
+    """An empty file, whose name holds the checksum of the jar's unsigned copy."""
+    return path.with_suffix(f".unsigned-{sha256}")
 
 
 def listed_jars() -> list[Jar]:
@@ -49,7 +61,8 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
     """The folder of verified jars. Missing and damaged ones are fetched first."""
     folder = cache_folder(f"neo4j-{VERSION}")
     with FileLock(folder / "fetch.lock"):
-        missing = [jar for jar in jars or listed_jars() if not jar.is_at(folder / jar.filename)]
+        jars = jars or listed_jars()
+        missing = [jar for jar in jars if not jar.is_at(folder / jar.filename)]
         if missing:
             (folder / "partial").mkdir(exist_ok=True)
             pool = ThreadPoolExecutor(6)
@@ -60,7 +73,19 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
             finally:
                 pool.shutdown(cancel_futures=True)
                 shutil.rmtree(folder / "partial", ignore_errors=True)
+        for jar in jars:
+            path = folder / jar.filename
+            if jar.coordinates.startswith(SIGNED_GROUPS) and _sha256(path) == jar.sha256:
+                with suppress(OSError):  # Windows does not replace a jar that a server has open
+                    _unsign(path)
     return folder
+
+
+def _unsign(path: Path) -> None:
+    partial = path.with_suffix(".part")
+    copy_unsigned(path, partial)
+    _note(path, _sha256(partial)).touch()
+    partial.replace(path)
 
 
 def _fetch(jar: Jar, folder: Path) -> None:

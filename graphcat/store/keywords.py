@@ -72,6 +72,12 @@ def write_networks(
     db.transact(work, in_turn=False)
 
 
+def recount_unmentioned(db: Database, keywords: Iterable[Keyword]) -> None:
+    """A profile's term takes these hits, once no document mentions it any longer."""
+    for batch in batched(keywords, 10_000):
+        db.write("merge_keywords", keywords=batch, mentioned=False)
+
+
 def _ranks(pageranks: dict[str, float], sequence: list[str]) -> Row:
     places = {key: place for place, key in enumerate(sequence, 1)}
     return {key: (pagerank, places.get(key)) for key, pagerank in pageranks.items()}

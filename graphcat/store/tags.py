@@ -109,10 +109,11 @@ def write_scored(
         corrected = reader.of(tx.run, hashes)
         standing = {
             id: corrected[id].overrule(*taggings[id], taxonomy) if id in corrected else taggings[id]
-            for id in documents.unchanged(tx, hashes)
+            for id in sorted(hashes)  # all writers lock documents in this order
         }
         first = {id: taxonomy.path[t[0].id] if t else NO_TAG for id, (_, t) in standing.items()}
-        rows = [(id, [f"{mark_prefix(name, stamp)}\t{path}"]) for id, path in first.items()]
+        prefix = mark_prefix(name, stamp)
+        rows = [(id, [f"{prefix}\t{path}"], hashes[id]) for id, path in first.items()]
         with tally.following(tx, name) as kept:
             (found,) = tx.run("mark_scored", taxonomy=name, prefix=mark_prefix(name), rows=rows)
             changed, outdated, confidences = {}, [], []
@@ -132,7 +133,7 @@ def write_scored(
             if confidences:
                 tx.run("set_confidences", taxonomy=name, rows=confidences)
         tx.revise("tags")
-        return first
+        return {id: first[id] for id, *_ in found["before"]}
 
     return db.transact(work)
 

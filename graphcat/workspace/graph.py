@@ -48,8 +48,8 @@ class StoredGraph:
 
 def store_profiles(
     collection: Collection, taxonomy: Taxonomy, active: Taxonomy, profiles: Profiles, in_full: bool
-) -> None:
-    """`active` is the taxonomy less what the user excluded.
+) -> list[Keyword]:
+    """Gives the profiles' terms. `active` is the taxonomy less what the user excluded.
 
     Unless `in_full`, only each category's heaviest terms are stored, as they are only for reading.
     """
@@ -61,8 +61,9 @@ def store_profiles(
         parts[active.shown_as(id)].append(profile)
     stored = {id: _united(found) for id, found in parts.items()}
     with collection.progress.step("Storing category profiles", len(taxonomy)) as advance:
-        features.write(db, taxonomy, stored, _keywords(profiles, collection), advance)
+        features.write(db, taxonomy, stored, keyword := _keywords(profiles, collection), advance)
         features.propagate(db, taxonomy, keep)
+    return list(map(keyword, sorted({term for found in stored.values() for term in found.terms})))
 
 
 def propagated_apart(taxonomy: Taxonomy, active: Taxonomy, profiles: Profiles) -> Propagated:

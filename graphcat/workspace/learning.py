@@ -21,7 +21,7 @@ from graphcat.overlap import finish, meanwhile
 from graphcat.progress import some
 from graphcat.sources import Source
 from graphcat.sources.indexed import IndexedSource
-from graphcat.store import marker, tags, taxonomies
+from graphcat.store import keywords, marker, tags, taxonomies
 from graphcat.store.database import Database
 from graphcat.store.models import Note, Slot, StoredReplies
 from graphcat.tagger import Tagger
@@ -156,14 +156,16 @@ class Learning:
 
     def _storing(self, profiles: Profiles | None) -> Iterator[None]:
         """Steps that store the keyword graph, and these profiles."""
+        collection, name, terms = self.collection, self.taxonomy.name, []
+        if profiles:  # first, as this is Neo4j's work, which can go on beside the learning
+            taxonomies.note(self.db, name, features=None)
+            terms = store_profiles(collection, self.taxonomy, self.active, profiles, self.in_full)
+            yield
         if self.options.keywords:
-            yield from refreshing_keywords(
-                self.collection, self.options.keywords, self.graph.counts
-            )
+            yield from refreshing_keywords(collection, self.options.keywords, self.graph.counts)
+            keywords.recount_unmentioned(self.db, terms)
         if profiles:
-            taxonomies.note(self.db, self.taxonomy.name, features=None)
-            store_profiles(self.collection, self.taxonomy, self.active, profiles, self.in_full)
-            taxonomies.note(self.db, self.taxonomy.name, features=self.features)
+            taxonomies.note(self.db, name, features=self.features)
 
     def _profiles(self) -> Profiles:
         counted = self.collection.counted

@@ -105,7 +105,7 @@ class SourceRows:
         }
         keys = read.keys() | takers.keys() | synced
         held = stored.rows_with_documents(db, keys)
-        old = stored.blank_rows(db, keys)
+        old = stored.blank_rows(db, keys) if known else {}
         # Without an id, an edited row cannot be told from a gone one. So such rows stay only if
         # the file brings none of its earlier documents, as a new batch under an old name does.
         again = self._again & read.keys()
@@ -124,7 +124,8 @@ class SourceRows:
         self._write_tables(db, known, held, partial)
         stored.add_blank_rows(db, (row for key, row in blank.items() if key not in old))
         stored.remove_blank_rows(db, old.keys() - blank.keys())
-        stored.remove_empty_tables(db)
+        if known:  # a table is only written while it has rows
+            stored.remove_empty_tables(db)
 
     def _follow(
         self, slot: Slot, placement: Placement | None, takers: dict[str, set[_Table]]

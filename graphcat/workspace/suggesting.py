@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphcat.batches import batched
 from graphcat.corrections import Correction
 from graphcat.documents import Document
-from graphcat.documents.choices import Choices
 from graphcat.errors import InputError
 from graphcat.explanation import Explanation, highest
 from graphcat.files.file import Problem, in_encoding
@@ -19,6 +19,9 @@ from graphcat.store.database import Database
 from graphcat.taxonomy import Taxonomy
 from graphcat.text.language import load_identifier
 from graphcat.workspace.taggers import StoredTagger, Taggers
+
+if TYPE_CHECKING:
+    from graphcat.documents.choices import Choices
 
 _WARMING = "Rivers carry mountain sediment toward distant coastal plains"
 
@@ -68,7 +71,7 @@ def warm(db: Database, taggers: Taggers) -> None:
 
 
 def suggest_for_files(
-    tagger: StoredTagger, paths: Sequence[str | Path], choices: Choices, base: Path
+    tagger: StoredTagger, paths: Sequence[str | Path], choices: "Choices", base: Path
 ) -> Suggested:
     from graphcat.documents.finding import find_files
     from graphcat.documents.many import read_texts
