@@ -46,8 +46,10 @@ def serving(answer):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", seen
-        server.shutdown()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", seen
+        finally:  # or its thread would spin on the closed socket, beside every later test
+            server.shutdown()
 
 
 def completion(content, finish="stop", **more):
