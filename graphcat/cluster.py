@@ -28,6 +28,7 @@ PATIENCE = 60  # seconds without any worker
 _CONNECTING = 10  # seconds
 _WAITING = 2  # batches for each of the workers' threads
 _PIECE = 100  # items of a list that is split
+_OTHER_VERSION = "Install this very version of graphcat on every worker."
 _SETTINGS = {
     "distributed.admin.large-graph-warning-threshold": "10GB",  # a model is sent, once
     "distributed.scheduler.http.routes": [],
@@ -61,7 +62,9 @@ class Cluster(Workers):
             client = self._connected()
             with self._explained():
                 # A task, unlike scattered data, is run again if the worker that held it dies.
-                shared = shared or client.submit(_Work, pickle.dumps(work), pure=False)
+                shared = shared or client.submit(
+                    _Work, pickle.dumps(work), _source_hash(), pure=False
+                )
                 threads = self._threads(client)
                 worker = threads[next(self._turns) % len(threads)]
                 placed = {"workers": [worker], "allow_other_workers": True, "pure": False}
@@ -141,7 +144,7 @@ class Cluster(Workers):
         except Exception:  # a worker without graphcat fails in one of many ways
             is_same = False
         if not is_same:
-            raise ClusterError("Install this very version of graphcat on every worker.")
+            raise ClusterError(_OTHER_VERSION)
         return client
 
 
@@ -180,14 +183,16 @@ def _source_hash() -> str:
 class _Work:
     """Travels as bytes, and is opened once on each worker."""
 
-    def __init__(self, pickled: bytes) -> None:
-        self.pickled = pickled
+    def __init__(self, pickled: bytes, source_hash: str) -> None:
+        self.pickled, self.source_hash = pickled, source_hash
 
-    def __reduce__(self) -> tuple[type, tuple[bytes]]:
-        return _Work, (self.pickled,)
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return _Work, (self.pickled, self.source_hash)
 
     @cached_property
     def opened(self) -> Callable[[Any], Any]:
+        if self.source_hash != _source_hash():  # this worker has joined since all were checked
+            raise ClusterError(_OTHER_VERSION)
         return pickle.loads(self.pickled)
 
 

@@ -88,7 +88,7 @@ class Tagger:
         by_hash = {document.text_hash: document for document in documents}
 
         def embed(hashes: Sequence[str]) -> np.ndarray:
-            return _embedded([by_hash[text_hash] for text_hash in hashes], encoder)
+            return encoder.cleaned([by_hash[text_hash] for text_hash in hashes])
 
         self.learn(Training(taxonomy, collection, profiles, embed, encoder.names), encoder)
         return self._teach(documents, labels) if labels else self
@@ -215,7 +215,7 @@ class Tagger:
         fresh = [row for row, key in enumerate(hashes) if whole or not model.method.knows(key)]
         read = [documents[row] for row in fresh]
         index = IndexedSource.of("", "", model.language, read).index
-        vectors = _embedded(read, encoder) if encoder and read else np.empty((len(read), 0))
+        vectors = encoder.cleaned(read) if encoder and read else np.empty((len(read), 0))
         return Batch(hashes, fresh, index, vectors, [()] * len(read), [set()] * len(hashes))
 
     def decide(self, batch: Batch) -> list[Decision]:
@@ -309,10 +309,6 @@ class Tagger:
             classifier_tags=ClassifierTags(),
             input_tags=InputTags(one_d_array=True, two_d_array=False, string=True),
         )
-
-
-def _embedded(documents: Sequence[Document], encoder: Encoder) -> np.ndarray:
-    return encoder.documents([own_text(d.title, d.text) for d in documents])
 
 
 def language_of(documents: Sequence[Document], given: str | None) -> languages.Language:

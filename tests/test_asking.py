@@ -196,9 +196,10 @@ def test_describe_sends_only_the_taxonomy_and_keeps_what_a_person_wrote(ws, cli)
 
 def test_run_describes_and_asks_once_and_a_persons_later_description_wins(ws, cli):
     with chatting(knowing) as server:
-        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags)
+        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, "--exclude", "Music", *server.flags)
         requests = len(server.texts)
-        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags)
+        said = cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags).stderr
+    assert said.count("Using --exclude") == 1
     assert len(sent_ids(server)) == 40 and len(server.texts) == requests
     assert ws.taxonomy()["Science > Space"].description == "About Science > Space"
     ws.add_taxonomy(write(TOPICS, Path(TOPICS).read_text().replace("Space", "Space: my own words")))

@@ -95,6 +95,10 @@ def test_workers_give_one_machines_graph_even_if_one_dies(ws, db, remote, monkey
         assert remote.workers[0].poll() is not None
         assert any("encoding" in note and "old.txt" in note for note in notes)
         assert spread.classify(method="sequence").scored == 102
+        with monkeypatch.context() as patch:  # as if that worker had joined late
+            patch.setattr(cluster, "_source_hash", lambda: "another")
+            with pytest.raises(GraphcatError, match="this very version"):
+                spread.classify(top=2)
         remote.workers[1].kill()
         monkeypatch.setattr(cluster, "PATIENCE", 0.5)
         with pytest.raises(GraphcatError, match="has no workers"):

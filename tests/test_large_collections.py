@@ -10,6 +10,7 @@ from conftest import articles, graph_of, texts, write
 from graphcat import Tagger
 from graphcat.cores import usable_cores
 from graphcat.corpus import basis
+from graphcat.keywords import sequences
 from graphcat.keywords.sequences import sequences_of
 from graphcat.store import documents, embeddings, keywords, tally
 from graphcat.workspace import ingest
@@ -144,7 +145,22 @@ def test_edges_that_stay_the_same_are_not_written_again(tagged, monkeypatch):
     monkeypatch.setattr("graphcat.store.database.Transaction.reattach", lambda tx: None)
     assert tagged.classify(top=5).scored == 100 and untouched("TAGGED") == pytest.approx(1)
     tagged.run(TOPICS, texts(more="Bees make honey."))
-    assert 0.8 < untouched("NEAR") < 1
+    assert 0.8 < untouched("NEAR") < 1 and 0.8 < untouched("TAGGED") < 1
+
+
+def test_writing_only_what_changed_gives_the_graph_of_a_first_run(tagged, db, monkeypatch):
+    def counted(networks):
+        ranked.extend(networks)
+        return sequences_of(networks)
+
+    ranked, sequences_of = [], sequences.sequences_of
+    monkeypatch.setattr(sequences, "sequences_of", counted)
+    more = texts(more="The probe sent pictures of Mars from its orbit, and the bank raised rates.")
+    tagged.run(TOPICS, more)
+    after, again = graph_of(tagged), len(ranked)
+    db.query("MATCH (n) DETACH DELETE n", {}, write=True)
+    tagged.run(TOPICS, "examples/articles.csv", more)
+    assert after == graph_of(tagged) and 1 < again < 50
 
 
 @pytest.mark.parametrize(

@@ -109,9 +109,14 @@ class Encoder:
         starts = np.cumsum([0] + [len(group) for group in chosen[:-1]])
         return unit(np.add.reduceat(vectors, starts))
 
+    def cleaned(self, documents: Sequence[Document]) -> np.ndarray:
+        """The vector of each document's own text."""
+        return self.documents([own_text(d.title, d.text) for d in documents])
+
     def by_hash(self, documents: Sequence[Document]) -> dict[str, np.ndarray]:
-        texts = {d.text_hash: own_text(d.title, d.text) for d in documents}
-        return dict(zip(texts, self.documents([*texts.values()]), strict=True)) if texts else {}
+        distinct = {document.text_hash: document for document in documents}
+        vectors = self.cleaned([*distinct.values()]) if distinct else ()
+        return dict(zip(distinct, vectors, strict=True))
 
     def _encode(self, method: str, texts: list[str]) -> np.ndarray:
         embedder = self.load()

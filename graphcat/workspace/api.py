@@ -237,7 +237,8 @@ class Workspace:
         finally:
             self._head_start = None
         if llm:
-            done = self._consulting(name).improve(llm, ask_limit, done, partial(classify, new=new))
+            again = partial(classify, new=new, as_before=True)
+            done = self._consulting(name).improve(llm, ask_limit, done, again)
         return changes, ingested, done
 
     def _consulting(self, taxonomy: str | None) -> Consulting:
