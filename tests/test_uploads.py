@@ -15,6 +15,7 @@ from graphcat import Columns, limits
 from graphcat.documents.choices import Choices
 from graphcat.errors import InputError, NotFound
 from graphcat.inspection.previews import preview
+from graphcat.store.ingests import StoredDocuments
 from graphcat.taxonomy.reading import read_text
 from graphcat.taxonomy.typed import as_outline
 from graphcat.web.service import uploads as waiting
@@ -183,6 +184,19 @@ def test_another_file_of_the_same_name_overwrites_nothing(ws, upload):
     ws.ingest("a.txt")
     expected = {"a.txt": SPACE, "uploaded/a.txt": BREAD + " Then bake it."}
     assert stored(ws) == expected | {"uploaded/a.txt-2": RIVER}
+
+
+def test_an_upload_into_a_large_store_fetches_no_unrelated_document(ws, upload, monkeypatch):
+    def find(self, by, values):
+        found = list(usual(self, by, values))
+        fetched.extend(found)
+        return found
+
+    ws.ingest("examples/articles.csv")
+    fetched, usual = [], StoredDocuments.find
+    monkeypatch.setattr("graphcat.identity.files._SMALL", 50)
+    monkeypatch.setattr(StoredDocuments, "find", find)
+    assert ws.ingest_upload(upload({"a.txt": RIVER})).new == 1 and fetched == []
 
 
 def test_tables_of_one_name_are_kept_apart_and_each_can_be_updated(ws, upload):

@@ -22,6 +22,9 @@ class Stored(Protocol):
 
     def count(self, place: str, file: str | None) -> int: ...
 
+    def size(self) -> int:
+        """The documents from all places."""
+
 
 class Catalog:
     def __init__(self, stored: Stored, spool: Spool, base: Path, place: str) -> None:

@@ -25,7 +25,7 @@ def plan_files(
     pairing.by(lambda sketch: sketch.body)
     if pairing.rows:
         # A file that was both renamed and edited may have come from anywhere.
-        searched = [".."] if catalog.stored.count(catalog.place, None) < _SMALL else roots
+        searched = [".."] if catalog.stored.size() < _SMALL else roots
         near = _whole(slot for root in searched for slot in catalog.under(root, catalog.place))
         taken = {pair.slot for pair in pairing.pairs}
         pairing.slots |= {s: None for s in near if s not in taken and catalog.is_gone(s.now.source)}

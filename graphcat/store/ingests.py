@@ -10,7 +10,7 @@ from graphcat.identity.plan import Write
 from graphcat.identity.records import Content, Sketch, Spool
 from graphcat.progress import Advance
 from graphcat.store.database import Database, Row, Transaction
-from graphcat.store.documents import drop_edges, lock, openings
+from graphcat.store.documents import count, drop_edges, lock, openings
 from graphcat.store.values import plain
 
 # What was computed from a text, and is dropped when the text changes.
@@ -41,6 +41,9 @@ class StoredDocuments:
     def count(self, place: str, file: str | None) -> int:
         statement = "count_place" if file is None else "count_file"
         return self.db.read(statement, place=place, file=file)[0]["documents"] if self.db else 0
+
+    def size(self) -> int:
+        return count(self.db) if self.db else 0
 
 
 def apply(db: Database, writes: Sequence[Write], spool: Spool, advance: Advance) -> None:
