@@ -1,4 +1,4 @@
-"""One real Neo4j for all tests, emptied before each."""
+"""One real Neo4j for all the tests of a process, emptied before each."""
 
 import csv
 import json
@@ -35,14 +35,15 @@ threadpool_limits(1, "blas")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process has the shared Neo4j. The other runs the rest meanwhile, a module at a time."""
+    """Two processes take a module at a time. Each has one Neo4j, unless a server is named."""
+    stored = {item.path.stem for item in items if "launched" in item.fixturenames}
     for item in items:
-        group = "shared" if "launched" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+        is_shared = item.path.stem in stored and os.environ.get("GRAPHCAT_TEST_URI")
+        item.add_marker(pytest.mark.xdist_group("shared" if is_shared else item.path.stem))
     # The first server to stop leaves the class archive, with which all later ones start sooner.
-    items.sort(
-        key=lambda item: ("launched" not in item.fixturenames, item.path.stem != "test_durability")
-    )
+    # The quick modules come last, so that both processes end together.
+    slow = stored | {"test_backups", "test_privacy"}
+    items.sort(key=lambda item: (item.path.stem != "test_durability", item.path.stem not in slow))
 
 
 @pytest.fixture(scope="session", autouse=True)

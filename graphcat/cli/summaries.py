@@ -72,7 +72,7 @@ def tell_classified(done: Classified, *, tree: bool = True) -> None:
         these = counted(len(done.without_pages), "category")
         if done.method == "adaptive":  # it needs no pages, so this is no fault
             names = some(done.without_pages, 3)
-            say(f"No text uses the names of {these}, so their meaning alone decides: {names}.")
+            say(f"Found no text with the names of {these}, so meaning alone decides: {names}.")
         else:
             say(f"No page found for {these}: {some(done.without_pages, 12)}.")
     if done.scored:
