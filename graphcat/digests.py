@@ -2,8 +2,15 @@
 
 import hashlib
 import json
+from pathlib import Path
+
+_as_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 def digest(*parts: object) -> str:
-    data = json.dumps(parts, sort_keys=True, default=str).encode()
-    return hashlib.sha256(data).hexdigest()[:20]
+    return hashlib.sha256(_as_json(parts).encode()).hexdigest()[:20]
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -194,12 +194,18 @@ def test_describe_sends_only_the_taxonomy_and_keeps_what_a_person_wrote(ws, cli)
     }
 
 
+def test_a_run_that_asks_names_remembered_options_once(ws, cli):
+    ws.run(TOPICS, ARTICLES, exclude=["Music"])
+    with chatting(knowing) as server:
+        said = cli("run", TOPICS, ARTICLES, "--ask-limit", 5, *server.flags).stderr
+    assert said.count("Using --exclude") == 1
+
+
 def test_run_describes_and_asks_once_and_a_persons_later_description_wins(ws, cli):
     with chatting(knowing) as server:
-        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, "--exclude", "Music", *server.flags)
+        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags)
         requests = len(server.texts)
-        said = cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags).stderr
-    assert said.count("Using --exclude") == 1
+        cli("run", TOPICS, ARTICLES, "--ask-limit", 40, *server.flags)
     assert len(sent_ids(server)) == 40 and len(server.texts) == requests
     assert ws.taxonomy()["Science > Space"].description == "About Science > Space"
     ws.add_taxonomy(write(TOPICS, Path(TOPICS).read_text().replace("Space", "Space: my own words")))

@@ -153,7 +153,7 @@ def test_writing_only_what_changed_gives_the_graph_of_a_first_run(tagged, db, mo
         ranked.extend(networks)
         return sequences_of(networks)
 
-    ranked, sequences_of = [], sequences.sequences_of
+    ranked = []
     monkeypatch.setattr(sequences, "sequences_of", counted)
     more = texts(more="The probe sent pictures of Mars from its orbit, and the bank raised rates.")
     tagged.run(TOPICS, more)

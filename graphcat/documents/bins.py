@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from graphcat.rounding import two_figures
+
 _RANGES = 8  # roughly
 _TAIL = 0.02  # the share of the documents, at each end, that an open range may take
 _CROWDED = 0.6  # with more of the documents in one range, equal widths show too little
@@ -88,4 +90,4 @@ def _edges(numbers: np.ndarray) -> list[float]:
         if np.bincount(np.searchsorted(edges, numbers, "right")).max() <= _CROWDED * len(numbers):
             return edges
     quantiles = np.quantile(np.unique(numbers), np.arange(_RANGES) / _RANGES, method="nearest")
-    return sorted({float(f"{quantile:.2g}") for quantile in quantiles})
+    return sorted(set(map(two_figures, quantiles)))

@@ -1,13 +1,12 @@
 """Files that a client has sent. They lie in a temporary folder, and keep their own names."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphcat.digests import digest
+from graphcat.digests import digest, file_sha256
 from graphcat.documents.archives import Uploaded
 from graphcat.documents.choices import Choices
 from graphcat.documents.finding import find_files
@@ -33,11 +32,8 @@ class Upload:
 
         An ingest then takes them for the stored ones only where the documents bear that out.
         """
-        sums = []
-        for path in sorted(filter(Path.is_file, self.folder.rglob("*"))):
-            with path.open("rb") as stream:
-                content = hashlib.file_digest(stream, "sha256").hexdigest()
-            sums.append((path.relative_to(self.folder).as_posix(), content))
+        paths = sorted(filter(Path.is_file, self.folder.rglob("*")))
+        sums = [(path.relative_to(self.folder).as_posix(), file_sha256(path)) for path in paths]
         return f"upload {digest(sums)}"
 
     @contextmanager

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from graphcat.cache import cache_folder
+from graphcat.digests import file_sha256
 from graphcat.embedding import hub
 from graphcat.embedding.hub import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from graphcat.errors import InputError
@@ -47,8 +48,7 @@ def model_identity(name: str) -> str:
         return f"{name}@{pin.revision}:{hashlib.sha256(str(pin.files).encode()).hexdigest()[:8]}"
     content = hashlib.sha256()
     for file in hub.needed_files(name, hub.files_in(Path(name))):
-        with Path(name, file).open("rb") as stream:
-            content.update(hashlib.file_digest(stream, "sha256").digest())
+        content.update(bytes.fromhex(file_sha256(Path(name, file))))
     return f"folder:{content.hexdigest()[:20]}"
 
 

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphcat.cache import cache_folder
+from graphcat.digests import file_sha256
 
 _EXPORT = {"taxonomy", "guess", "keywords"}
 _REVIEW = {"guess", "tagged", "correct"}
@@ -34,7 +35,7 @@ def is_own_table(columns: Iterable[str]) -> bool:
 
 def note_written(path: Path) -> None:
     with suppress(OSError):  # without the note, writing here again needs --overwrite
-        content = _sha256(path)
+        content = file_sha256(path)
         _note(path).write_text(content)
         (_notes() / content).touch()
 
@@ -42,7 +43,7 @@ def note_written(path: Path) -> None:
 def note_applied(path: Path) -> None:
     """A filled-in sheet may now be replaced. A copy elsewhere may be another workspace's."""
     with suppress(OSError):
-        _note(path).write_text(_sha256(path))
+        _note(path).write_text(file_sha256(path))
 
 
 def may_replace(path: Path) -> bool:
@@ -50,7 +51,7 @@ def may_replace(path: Path) -> bool:
     if not path.is_file() or not path.stat().st_size:
         return True
     with suppress(OSError):
-        content = _sha256(path)
+        content = file_sha256(path)
         if content == _written(path) or (_notes() / content).exists():
             return True
         # Files from before the first note, as an earlier version's are, can only be recognised.
@@ -62,9 +63,9 @@ def may_replace(path: Path) -> bool:
 def is_own_output(path: Path) -> bool:
     with suppress(OSError):
         written = _written(path)
-        if _workbook_kind(path) and (_notes() / _sha256(path)).exists():  # renamed, or copied
+        if _workbook_kind(path) and (_notes() / file_sha256(path)).exists():  # renamed, or copied
             return True
-        return bool(written and written == _sha256(path)) or _looks_computed(path)
+        return bool(written and written == file_sha256(path)) or _looks_computed(path)
     return False
 
 
@@ -114,8 +115,3 @@ def _written(path: Path) -> str | None:
     with suppress(OSError):
         return _note(path).read_text()
     return None
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -5,6 +5,7 @@ from graphcat.keywords.candidates import Candidate, Candidates
 from graphcat.keywords.lexicon import Lexicon
 from graphcat.keywords.network import Edge, build_network
 from graphcat.options import KeywordOptions
+from graphcat.rounding import two_figures
 from graphcat.sources import Source
 
 
@@ -24,7 +25,7 @@ class KeywordExtractor:
             hits = dict(zip(names, self.counts.count([((n,),) for n in names]), strict=True))
             found = [[c._replace(hits=hits[c.name]) for c in g if hits[c.name]] for g in found]
         # With the size rounded, one more document leaves most networks as they are.
-        size = self.counts.size() if self.counts else int(float(f"{self.lexicon.size:.2g}"))
+        size = self.counts.size() if self.counts else int(two_figures(self.lexicon.size))
         return [(g, build_network({c.key: c.hits for c in g}, size, self.options)) for g in found]
 
     def sequences(self, index: Index) -> list[list[str]]:

@@ -1,6 +1,5 @@
 """Fetches Neo4j Community and Browser, once, checking each jar against `jars.txt`."""
 
-import hashlib
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from graphcat.cache import cache_folder
+from graphcat.digests import file_sha256
 from graphcat.errors import ServerError
 from graphcat.local_neo4j.renaming import rename
 from graphcat.local_neo4j.signatures import SIGNED_GROUPS, copy_unsigned
@@ -39,12 +39,7 @@ class Jar:
         """Whether this is the jar as published, or the copy of it that has no signature."""
         if not path.exists():
             return False
-        return (found := _sha256(path)) == self.sha256 or _note(path, found).exists()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return (found := file_sha256(path)) == self.sha256 or _note(path, found).exists()
 
 
 def _note(path: Path, sha256: str) -> Path:
@@ -75,7 +70,7 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
                 shutil.rmtree(folder / "partial", ignore_errors=True)
         for jar in jars:
             path = folder / jar.filename
-            if jar.coordinates.startswith(SIGNED_GROUPS) and _sha256(path) == jar.sha256:
+            if jar.coordinates.startswith(SIGNED_GROUPS) and file_sha256(path) == jar.sha256:
                 with suppress(OSError):  # Windows does not replace a jar that a server has open
                     _unsign(path)
     return folder
@@ -84,7 +79,7 @@ def fetch_jars(progress: Progress, jars: list[Jar] | None = None) -> Path:
 def _unsign(path: Path) -> None:
     partial = path.with_suffix(".part")
     copy_unsigned(path, partial)
-    _note(path, _sha256(partial)).touch()
+    _note(path, file_sha256(partial)).touch()
     partial.replace(path)
 
 

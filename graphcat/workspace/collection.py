@@ -15,6 +15,7 @@ from graphcat.documents import Document
 from graphcat.errors import InputError
 from graphcat.files.spool import Spooled
 from graphcat.progress import Progress
+from graphcat.rounding import two_figures
 from graphcat.sources.indexed import IndexedSource
 from graphcat.store import documents, marker
 from graphcat.store.database import Database
@@ -80,7 +81,7 @@ class Collection:
     @cached_property
     def scale(self) -> float:
         """How many documents each one of the basis stands for, to two figures."""
-        return float(f"{len(self.entries) / len(self.basis):.2g}")
+        return two_figures(len(self.entries) / len(self.basis))
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,12 +1,11 @@
 """Turns what follows --source into a source."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from graphcat.digests import digest
+from graphcat.digests import digest, file_sha256
 from graphcat.documents import Columns, Document
 from graphcat.errors import InputError
 from graphcat.files.file import File, Problem
@@ -100,7 +99,7 @@ def _corpus(
     with find_files([path], Columns()) as found:
         files = [file for file in found if isinstance(file, File)]
         identity = digest(
-            language, CLEANING_VERSION, [(file.path.name, _sha256(file)) for file in files]
+            language, CLEANING_VERSION, [(file.path.name, file_sha256(file.path)) for file in files]
         )
         if slot.holds(identity) and (loaded := slot.load()):
             return unpack(IndexedSource, loaded[1])
@@ -121,8 +120,3 @@ def _corpus(
         progress.note(f"Skipped {counted(len(skipped), 'item')} of {name}, such as {skipped[0]}")
     slot.save(Note(identity), pack(source))
     return source
-
-
-def _sha256(file: File) -> str:
-    with file.path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
