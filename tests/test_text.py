@@ -12,6 +12,15 @@ from graphcat.sources.indexed import IndexedSource
 from graphcat.text.cleaning import own_text
 from graphcat.text.passages import MOST_PASSAGES, passages
 from graphcat.text.sentences import sentences
+from graphcat.text.words import placed_words, split
+
+
+@pytest.mark.parametrize("end", ["", " ", ", ", "\n"])
+@pytest.mark.parametrize("word", ["and/or", "U.S.", "R&D", "C++", ".NET", "don't", "café", "B2B"])
+def test_a_word_stays_whole_whatever_follows_it(word, end):
+    text = f"use  {word}{end}"
+    assert split(text)[:2] == ["use", word]
+    assert [text[start:stop] for _, start, stop in placed_words(text)] == split(text)
 
 
 def source_of(*texts):

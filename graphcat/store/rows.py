@@ -81,8 +81,11 @@ def remove_empty_tables(db: Database) -> None:
 
 
 def placements(db: Database, ids: Iterable[str]) -> dict[str, Placement]:
-    found = (row for batch in batched(ids, 5000) for row in db.read("read_placements", ids=batch))
-    return {row.pop("id"): Placement(**row) for row in found}
+    return {
+        id: Placement(*placement)
+        for batch in batched(ids, 5000)
+        for id, *placement in db.read("read_placements", ids=batch)[0]["placements"]
+    }
 
 
 def place(db: Database, given: Mapping[str, Placement | None]) -> None:

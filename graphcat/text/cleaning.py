@@ -49,7 +49,10 @@ def _body(title: str, text: str) -> str:
     text = _without_running_lines(readable(text).replace("\u00a0", " "))
     text = _HYPHENATED.sub("", _TEX_FORMULA.sub(" ", _TEX_ACCENT.sub(r"\1", text)))
     lines = (line for line in subject_matter(title, text) if not _ENCODED_LINE.match(line))
-    return _RULE.sub(" ", _LONG_WORD.sub(_without_addresses, "\n".join(lines))).strip()
+    text = "\n".join(lines)
+    if _may_hold_address(text):
+        text = _LONG_WORD.sub(_without_addresses, text)
+    return _RULE.sub(" ", text).strip()
 
 
 def _without_running_lines(text: str) -> str:
@@ -74,9 +77,13 @@ def _shape(line: str) -> str:
     return re.sub(r"\d+", "0", line.strip())
 
 
+def _may_hold_address(text: str) -> bool:
+    return "@" in text or "://" in text or "www." in text or "!" in text
+
+
 def _without_addresses(match: re.Match[str]) -> str:
     word = match[0]
-    if not any(sign in word for sign in ("@", "://", "www.", "!")):
+    if not _may_hold_address(word):
         return word
     rest, found = _ADDRESS.subn(" ", word)
     return "" if found and not re.search(r"\w", rest) else rest.strip()

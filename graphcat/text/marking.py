@@ -32,9 +32,9 @@ def deciding(text: str, terms: Collection[str], analyzer: Analyzer) -> Iterator[
     def counts(word: str) -> bool:
         return analyzer.term(normalised("NFKC", word)) in terms
 
-    for word in placed_words(text) if terms else ():
-        if counts(word[0]):
-            yield word.start(), word.end() - word[0].endswith("-"), "deciding"
+    for word, start, end in placed_words(text) if terms else ():
+        if counts(word):
+            yield start, end - word.endswith("-"), "deciding"
 
 
 def segments(text: str, spans: Iterable[Span]) -> list[Segment]:

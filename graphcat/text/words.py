@@ -12,11 +12,13 @@ MINOR = "_"  # marks stop words and numbers: they can be searched for, but carry
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = f"(?:[^\\W_{_IDEOGRAPHS}]+|[\u0300-\u036f\u0900-\u0963\u0970-\u0eff])"
 _WORD = re.compile(
-    r"(?i:and/or)\b|(?:[A-Z]\.){2,}|[A-Za-z]{1,2}&[A-Za-z]{1,2}\b|[A-Za-z](?:\+\+|#)(?!\w)"
+    # Trying a space and a plain word first finds the same words in a third of the time.
+    r" ?+([A-Za-z]++(?=[ ,])"
+    r"|(?i:and/or)\b|(?:[A-Z]\.){2,}|[A-Za-z]{1,2}&[A-Za-z]{1,2}\b|[A-Za-z](?:\+\+|#)(?!\w)"
     rf"|(?<!\S)\.NET\b|{_LETTER}++(?:['’]{_LETTER}++)?(?:-(?=\w))?|[{_IDEOGRAPHS}]"
-    r"|\n[ \t]*\n|[^\w\s]+"
+    r"|\n[ \t]*\n|[^\w\s]+)"
 )
-_SHOUTING = re.compile(r"\b[A-Z]{2,}(?:[^\w\n]{1,3}[A-Z0-9]+\b){3,}")
+_SHOUTING = re.compile(r"[A-Z](?<!\w.)[A-Z]+(?:[^\w\n]{1,3}[A-Z0-9]+\b){3,}")
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'")
 
 # Function words only. The usual English lists also drop "interest", "system" and "computer",
@@ -54,9 +56,9 @@ def split(text: str) -> list[str]:
     return _WORD.findall(_calmed(text))
 
 
-def placed_words(text: str) -> Iterator[re.Match[str]]:
-    """The same, with their places in the text."""
-    return _WORD.finditer(_calmed(text))
+def placed_words(text: str) -> Iterator[tuple[str, int, int]]:
+    """The same, each with its start and its end in the text."""
+    return ((found[1], *found.span(1)) for found in _WORD.finditer(_calmed(text)))
 
 
 def _calmed(text: str) -> str:
