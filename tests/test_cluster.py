@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import psutil
@@ -11,9 +12,12 @@ import pytest
 from conftest import articles, graph_of, write
 from distributed import Client, LocalCluster
 from fpdf import FPDF
+from test_ocr import KETTLE, picture
+from test_ocr import pdf as scanned
 
 from graphcat import GraphcatError, Progress, Workspace, cluster
 from graphcat.corpus import basis
+from graphcat.documents import ocr
 from graphcat.workspace import embeddings, keywords
 
 TOPICS = "examples/topics.txt"
@@ -38,16 +42,19 @@ def remote(folder, login, tmp_path_factory):
     )
     with LocalCluster(n_workers=0, dashboard_address="127.0.0.1:0") as scheduler:
         address, workers = scheduler.scheduler_address, []
-        for _ in range(2):
-            own = tmp_path_factory.mktemp("worker")
-            command = [sys.executable, "-c", script, address, "--no-nanny", "--no-dashboard"]
-            command += ["--nthreads", "1", "--host", "127.0.0.1"]
-            environment = {"PATH": os.environ["PATH"], "HOME": str(own), "TMPDIR": str(own)}
-            workers.append(subprocess.Popen(command, cwd=own, env=environment))
-        try:
+
+        def add(count, prelude=""):
+            for _ in range(count):
+                own = tmp_path_factory.mktemp("worker")
+                command = [sys.executable, "-c", prelude + script, address, "--no-nanny"]
+                command += ["--no-dashboard", "--nthreads", "1", "--host", "127.0.0.1"]
+                environment = {"PATH": os.environ["PATH"], "HOME": str(own), "TMPDIR": str(own)}
+                workers.append(subprocess.Popen(command, cwd=own, env=environment))
             with Client(address, set_as_default=False) as client:
-                client.wait_for_workers(2, timeout=120)
-            yield SimpleNamespace(address=address, workers=workers, scheduler=scheduler.scheduler)
+                client.wait_for_workers(len(workers), timeout=120)
+
+        try:
+            yield SimpleNamespace(address=address, workers=workers, add=add, stop=scheduler.close)
         finally:
             for worker in workers:
                 worker.kill()
@@ -64,6 +71,7 @@ def test_workers_give_one_machines_graph_even_if_one_dies(ws, db, remote, monkey
         def note(self, message):
             notes.append(message)
 
+    remote.add(2)
     monkeypatch.setattr(basis, "MOST", 60)  # so that workers count words too
     monkeypatch.setattr(basis, "FEWEST", 20)
     monkeypatch.setattr(embeddings, "_AT_ONCE", 10)
@@ -103,6 +111,38 @@ def test_workers_give_one_machines_graph_even_if_one_dies(ws, db, remote, monkey
         monkeypatch.setattr(cluster, "PATIENCE", 0.5)
         with pytest.raises(GraphcatError, match="has no workers"):
             spread.classify(top=1)
+
+
+@pytest.fixture
+def connected(remote):
+    remote.add(1)
+    with closing(cluster.Cluster(remote.address, Progress())) as workers:
+        assert workers.each(sorted, [2, 1]) == [1, 2]
+        yield workers
+
+
+def test_a_worker_reads_a_scan(remote, ws, monkeypatch):
+    remote.add(1)
+    monkeypatch.delattr(ocr, "_recognise")
+    with Workspace(cluster=remote.address) as spread:
+        spread.ingest(scanned(picture(KETTLE)))
+    assert ws.query("MATCH (d:Document) RETURN d.text AS text")[0]["text"].startswith(KETTLE)
+
+
+def test_a_late_worker_without_graphcat_drops_out_and_the_job_goes_on(remote, connected):
+    remote.add(1, "import sys; sys.modules['graphcat'] = None")
+    assert connected.each(sorted, list(range(1000))) == list(range(1000))
+    remote.workers[1].wait(30)
+
+
+def test_a_lost_scheduler_is_explained(remote, connected):
+    def batches():
+        yield None, [2, 1]
+        remote.stop()
+        yield from [(None, [2, 1])] * 5
+
+    with pytest.raises(GraphcatError, match="run again"):
+        list(connected.map(sorted, batches()))
 
 
 def test_a_local_cluster_listens_on_loopback_and_admits_nobody_else():
