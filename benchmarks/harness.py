@@ -68,12 +68,13 @@ class Scratch:
 
 
 @contextmanager
-def workspace(python=sys.executable):
-    """An empty workspace whose server has been started."""
+def workspace(python=sys.executable, *, started=True):
+    """An empty workspace. Unless its server is `started`, the first command starts it."""
     os.environ.pop("GRAPHCAT_URI", None)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Scratch(Path(folder), python)
-        scratch("db", "start")
+        if started:
+            scratch("db", "start")
         try:
             yield scratch
         finally:

@@ -23,11 +23,12 @@ PARTS = {
 @contextmanager
 def peak_memory(graphcat):
     """The most that graphcat, Neo4j and its supervisor held together, sampled twice a second."""
-    java, done, peak = graphcat.server(), threading.Event(), [0]
+    done, peak = threading.Event(), [0]
 
     def watch():
         while not done.wait(0.5):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, FileNotFoundError):  # the server may be yet to start
+                java = graphcat.server()
                 processes = {java, java.parent(), *psutil.Process().children()}
                 peak[0] = max(peak[0], sum(process.memory_info().rss for process in processes))
 
@@ -90,9 +91,9 @@ def main():
         if part == "categories":
             pile = replace(pile, taxonomy=pile.taxonomy.with_name("google-products.txt"))
         if given.released and part == "articles-100000":
-            with workspace(given.released) as graphcat:
+            with workspace(given.released, started=False) as graphcat:
                 measured_run(graphcat, f"{part}, version 0.1.0", pile, size)
-        with workspace() as graphcat:
+        with workspace(started=False) as graphcat:
             measured_run(graphcat, part, pile, size)
             for jobs in (afterwards, *(MORE[name] for name in given.then)):
                 rows = [(job, f"{seconds:.2f}") for job, seconds in jobs(graphcat, pile, size)]

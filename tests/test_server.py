@@ -20,7 +20,7 @@ from standin import serving
 
 from graphcat import Progress, Workspace
 from graphcat.errors import GraphcatError, InputError, ServerError, WouldLoseWork
-from graphcat.local_neo4j import jars
+from graphcat.local_neo4j import jars, local
 from graphcat.local_neo4j.state import State
 from graphcat.store import database
 from graphcat.store.formats import open_store
@@ -61,6 +61,22 @@ def test_the_server_comes_right_by_itself(folder, monkeypatch):
         assert psutil.wait_procs([State.read(moved.home).process()], 60)[1] == [], (
             "idle, yet running"
         )
+
+
+def test_only_a_large_job_or_store_gets_the_optimising_compiler(folder, monkeypatch):
+    def optimises(command):
+        server.stop()
+        command()
+        return "-XX:TieredStopAtLevel=4" in State.read(server.home).process().cmdline()
+
+    file = texts(a="Words")
+    monkeypatch.setattr(local, "LARGE_INPUT_BYTES", os.path.getsize(file))
+    with own_server(folder / ".graphcat") as server:
+        with Workspace() as ws:
+            assert optimises(lambda: ws.ingest(file))
+        assert not optimises(server.start)
+        monkeypatch.setattr(local, "LARGE_STORE_BYTES", 1000)
+        assert optimises(server.start)
 
 
 def test_dump_and_restore_keep_everything_and_format_1_opens(folder):

@@ -1,12 +1,13 @@
 """A workspace's own Neo4j: on loopback, on free ports, with a random password."""
 
+import os
 import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ from graphcat.progress import Progress
 
 START_SECONDS = 600  # long enough to recover a large store after a kill
 FREE_BYTES = 50_000_000
+# From these sizes on, Java's optimising compiler saves more time than it takes.
+LARGE_INPUT_BYTES, LARGE_STORE_BYTES = 30_000_000, 400_000_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class LocalServer:
         self.home = self.workspace / "neo4j"
         self.scratch = Scratch(self.home)
         self.progress = progress
+        self.inputs: Sequence[str | Path] = ()  # the paths that are about to be ingested
 
     @property
     def exists(self) -> bool:
@@ -195,12 +199,13 @@ class LocalServer:
         (self.home / "import").mkdir(exist_ok=True)
         settings.write_hosts(self.home)
         command = [sys.executable, "-m", "graphcat.local_neo4j.supervisor", str(self.home)]
+        server = settings.server_command(jars, self.home, optimising=self._has_much_to_do())
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW
         with (self.home / "console.log").open("wb") as log:
             return subprocess.Popen(
-                [*command, *map(str, ports), *settings.server_command(jars, self.home)],
+                [*command, *map(str, ports), *server],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -208,6 +213,10 @@ class LocalServer:
                 start_new_session=True,
                 creationflags=flags,
             )
+
+    def _has_much_to_do(self) -> bool:
+        stored = _bytes_of(self.home.glob("data/databases/neo4j/*"))
+        return _bytes_of(self.inputs) >= LARGE_INPUT_BYTES or stored >= LARGE_STORE_BYTES
 
     def _await(self, supervisor: subprocess.Popen[bytes] | None) -> Address | None:
         deadline = time.monotonic() + START_SECONDS
@@ -218,6 +227,10 @@ class LocalServer:
                 raise ServerError(f"Neo4j is slow to start. See {self.home / 'console.log'}.")
             time.sleep(0.15)
         return None
+
+
+def _bytes_of(paths: Iterable[str | Path]) -> int:
+    return sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
 
 
 def _kill(state: State) -> None:

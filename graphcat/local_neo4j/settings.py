@@ -89,29 +89,30 @@ def write_hosts(home: Path) -> None:
     (home / "conf" / "hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n", "utf-8")
 
 
-def java(jars: Path, home: Path) -> list[str]:
+def java(jars: Path, home: Path, *, optimising: bool = False) -> list[str]:
     opened = [
         f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")
     ]
-    # The optimising compiler and a parallel collector would cost more processor time than they
-    # save, and the embedding model needs it.
+    # A parallel collector would cost more processor time than it saves, and the embedding model
+    # needs that time. The same holds for the optimising compiler, except in a large job.
     memory = [
         f"-Xmx{os.environ.get('GRAPHCAT_HEAP', '1g')}",
         "-Xms256m",
         "-XX:MetaspaceSize=256m",  # or loading its classes sets off several full collections
         "-XX:+UseSerialGC",
-        "-XX:TieredStopAtLevel=1",
-        "-XX:ReservedCodeCacheSize=160m",
+        f"-XX:TieredStopAtLevel={4 if optimising else 1}",
+        "-XX:ReservedCodeCacheSize=240m",
     ]
     hosts = f"-Djdk.net.hosts.file={home / 'conf' / 'hosts'}"
     options = [*memory, "-XX:+ExitOnOutOfMemoryError", hosts, *opened]
     return [str(JAVA), *options, "-cp", str(jars / "*")]
 
 
-def server_command(jars: Path, home: Path) -> list[str]:
+def server_command(jars: Path, home: Path, *, optimising: bool) -> list[str]:
     main = "org.neo4j.server.CommunityEntryPoint"
     folders = [f"--home-dir={home}", f"--config-dir={home / 'conf'}"]
-    return [*java(jars, home), *class_archive.server_options(jars, home), main, *folders]
+    command = java(jars, home, optimising=optimising)
+    return [*command, *class_archive.server_options(jars, home), main, *folders]
 
 
 def admin(jars: Path, home: Path, *arguments: str) -> None:

@@ -213,6 +213,7 @@ class Workspace:
         add = partial(add, revert=revert, reset=reset)
         if not is_cypher(taxonomy):
             add = partial(add, encoding=encoding_beside_documents(taxonomy, columns.encoding))
+        self._connection.expect(paths)
         self._head_start = HeadStart(language, options, self._progress)
         try:
             with self._head_start.running():

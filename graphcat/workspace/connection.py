@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -49,6 +50,10 @@ class Connection:
         if self.uri:
             raise InputError("`db` commands are for graphcat's own server, not one at --uri.")
         return self._server
+
+    def expect(self, paths: Sequence[str | Path]) -> None:
+        """A local server that has yet to start is then set up for files of this size."""
+        self._server.inputs = paths
 
     def begin(self) -> bool:
         """Makes a local workspace that does not exist yet, and starts its server meanwhile."""

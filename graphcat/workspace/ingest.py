@@ -65,6 +65,7 @@ def stored_choices(db: Database | None, columns: Columns) -> Choices:
 
 def ingest(connection: Connection, request: Request, progress: Progress) -> Ingested:
     require_paths(request.paths)
+    connection.expect(request.paths)
     # A new workspace has nothing to say about the files, so they need not wait for it.
     db = None if not request.dry_run and connection.begin() else connection.open_if_any()
     ignored = list(map(Path, request.ignore))
